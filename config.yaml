@@ -101,14 +101,11 @@ scales:
 
   # The run whose tables are committed under paper/.
   release:
-    replicates: {paper: 20, ours: 50, ablation: 50, extensions: 50, extensions_truth: 250}
+    replicates: {paper: 100, ours: 50, ablation: 50, extensions: 50, extensions_truth: 250}
     benchmark:
       datasets:
-        boston: {paper: 10, ours: 10, chunk: 10}
-        california: {paper: 2, ours: 2}
-        concrete: {paper: 10, ours: 10, chunk: 10}
-        wine: {paper: 10, ours: 10, chunk: 10}
-        bike: {paper: 2, ours: 2}
+        california: {paper: 10, ours: 10}
+        bike: {paper: 10, ours: 10}
 
   # Computes nothing: figures and article from the committed tables.
   published:
