@@ -79,7 +79,7 @@ def test_the_running_totals_match_the_model_worked_out_afresh(rng, n_classes):
     assert np.ptp(scores - fit - chain.state.residuals[:, :n], axis=1).max() < 1e-3
     assert not chain.state.residuals[:, n:].any()
 
-    filled = data.completed(chain.cells()).X.T[model.order]
+    filled = data.completed(model.cells(chain.codes())).X.T[model.order]
     for line, column, margin in zip(inputs, filled, model.margins, strict=True):
         positions = margin.positions[(column[:, None] == margin.values).argmax(axis=1)]
         assert np.isclose(line, positions, atol=0.03).mean() > 0.97  # the scores' grid is finite

@@ -116,7 +116,7 @@ def test_cells_and_tree_follow_their_posterior(y):
     exact = weighted(np.hstack([codes < 2, codes > 4, depth == np.arange(4)]), log_weights)
 
     def look(chain):
-        cells = chain.cells()
+        cells = chain.model.cells(chain.codes())
         return np.hstack([cells < 2, cells > 4, chain.trees.depths[0] == np.arange(4)])
 
     assert exact[0][1] > exact[0][0] + 0.1, "the target must matter"
@@ -140,7 +140,7 @@ def test_levels_and_their_effects_follow_their_posterior():
     exact = weighted(np.hstack([codes == 1, codes == 2, variance > 0.5]), log_weights)
 
     def look(chain):
-        cells = chain.cells()
+        cells = chain.model.cells(chain.codes())
         return np.hstack([cells == 1, cells == 2, EFFECT_VARIANCES[chain.levels.kinds[0]] > 0.5])
 
     assert_agree(visit(chain, look, n_visits=4000, gap=3), exact)
@@ -168,7 +168,9 @@ def test_dependent_levels_follow_their_enumerated_posterior():
 
     cases = np.array(list(itertools.product(range(3), repeat=5)), float)
     exact = weighted(np.array([*map(look, cases)]), np.array([*map(log_chance, cases)]))[0]
-    sampled = visit(Chain(model, Seed(1), 1), lambda chain: look(chain.cells()), 8000, gap=10)
+    sampled = visit(
+        Chain(model, Seed(1), 1), lambda chain: look(chain.model.cells(chain.codes())), 8000, gap=10
+    )
     assert_agree(sampled, (exact, 0))
 
 
@@ -204,7 +206,7 @@ def test_tied_scores_follow_their_posterior():
     kept = np.column_stack([scores[fits, 5] > bounds[1], scores[fits, 2] > 0.5])
 
     def look(chain):
-        return [chain.cells()[0], chain.state.scores[0, 2] > 0.5]
+        return [chain.model.cells(chain.codes())[0], chain.state.scores[0, 2] > 0.5]
 
     assert_agree(visit(Chain(model, Seed(1), 1), look, gap=20), weighted(kept, np.zeros(len(kept))))
 

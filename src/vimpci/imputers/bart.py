@@ -1,12 +1,19 @@
 """The default imputer: draws from a joint model of the features and the target."""
 
+import math
+from collections.abc import Callable
+
 import numpy as np
 
 from vimpci.dataset import Dataset
 from vimpci.imputers.bart_sampler.clusters import ClusterFeatures
 from vimpci.imputers.bart_sampler.model import Chain, Model
+from vimpci.imputers.bart_sampler.neighbours import choose_predictors
+from vimpci.imputers.bart_sampler.repair import repaired
 from vimpci.runtime.seeds import Seed
 from vimpci.runtime.workers import SERIAL, Workers
+
+_SWEEPS_PER_REPAIR = 40
 
 
 def bart(
@@ -22,7 +29,8 @@ def bart(
 
     p(x) is a sparse Gaussian copula and p(y | x) a sum of Bayesian trees with soft splits, so the
     draws keep non-linear effects and interactions (Bartlett et al., 2015). Each set is the last
-    state of a chain of its own.
+    state of a chain of its own. If its cells resemble those of similar rows less than observed
+    cells do, the copula has missed something, and similar rows take its place as p(x).
 
     Parameters
     ----------
@@ -39,25 +47,32 @@ def bart(
         Values that were observed in the cell's column, in the order of ``data.X[data.missing]``.
     """
 
-    def run_chain(table: Dataset, seed: Seed, model: Model | None = None) -> np.ndarray:
+    def sampler(table: Dataset) -> Callable[[Seed], np.ndarray]:
         if not table.missing.any():
-            return np.empty(0)
-        chain = Chain(model or Model(table), seed, n_trees or _trees_for(table))
-        chain.advance(n_sweeps or _sweeps_for(table), workers)
-        return chain.cells()
+            return lambda _: np.empty(0)
+        model, length = Model(table), n_sweeps or _sweeps_for(table)
+        predictors = choose_predictors(model)
+
+        def run_chain(own: Seed) -> np.ndarray:
+            chain = Chain(model, own, n_trees or _trees_for(table))
+            chain.advance(length, workers)
+            n_repairs = math.ceil(length / _SWEEPS_PER_REPAIR)
+            return model.cells(repaired(chain, predictors, own.child("repair"), n_repairs, workers))
+
+        return run_chain
 
     cells = np.empty((n_sets, np.count_nonzero(data.missing)))
     if not cells.size:
         return cells
     of_clusters = ClusterFeatures.find(data)
-    shared = None if of_clusters else Model(data)
+    first = sampler(of_clusters.table if of_clusters else data)
 
     def draw(index: int) -> np.ndarray:
         own = seed.child("chain", index)
         if not of_clusters:
-            return run_chain(data, own, shared)
-        rows = of_clusters.spread(run_chain(of_clusters.table, own.child("clusters")))
-        return rows.completed(run_chain(rows, own)).X[data.missing]
+            return first(own)
+        rows = of_clusters.spread(first(own.child("clusters")))
+        return rows.completed(sampler(rows)(own)).X[data.missing]
 
     for index, drawn in enumerate(workers.map(draw, range(n_sets), "Imputing")):
         cells[index] = drawn

@@ -9,6 +9,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array, eye_array
 
 from vimpci.imputers.bart_sampler.vectors import (
     EXPONENTIAL,
@@ -75,6 +76,18 @@ def independent(first_edge: np.ndarray, children: np.ndarray, n_pairs: int) -> C
     """All slopes at zero. Pairs that were screened out count as zeros for good."""
     weights = np.array([n_pairs + 10.0, 0.25, 0.5])
     return Copula(first_edge, children, np.zeros(children.size), np.zeros_like(children), weights)
+
+
+def regressions(copula: Copula, variances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each score's slopes on all the others, a line per score, and the variance that is left."""
+    n_features = len(copula.first_edge) - 1
+    parents = np.repeat(np.arange(n_features), np.diff(copula.first_edge))
+    slopes = csr_array((copula.slopes, (copula.children, parents)), (n_features, n_features))
+    to_residuals = eye_array(n_features) - slopes
+    precision = (to_residuals.T / variances[:n_features] @ to_residuals).toarray()
+    left = 1 / np.diag(precision)
+    np.fill_diagonal(precision, 0)
+    return -precision * left[:, None], left
 
 
 @step

@@ -30,10 +30,11 @@ class Model:
         unordered = (data.n_levels > 0) & [margin.values.size > 2 for margin, _ in found]
         self.order = np.lexsort((self.missing.sum(axis=0), unordered))
         self.margins = [found[j][0] for j in self.order]
-        codes = np.array([found[j][1] for j in self.order])
+        self.codes = np.array([found[j][1] for j in self.order])
+        self.holes = self.codes < 0
         self.n_rows, self.n_ordered = data.y.size, int((~unordered).sum())
 
-        codes, level_codes = np.split(codes, [self.n_ordered])
+        codes, level_codes = np.split(self.codes, [self.n_ordered])
         margins, observed = self.margins[: self.n_ordered], codes >= 0
         scores, lower, upper = np.empty((3, *codes.shape), np.float32)
         grid = np.linspace(-LIMIT, LIMIT, 2 * min(1024, 4 * self.n_rows) + 1)[1::2]
@@ -47,7 +48,6 @@ class Model:
         outputs, classes = _outputs(data)
         self.n_outputs = len(outputs)
         self.scores = padded(np.vstack([scores, outputs], dtype=np.float32))
-        self.codes = codes
         self.edges = screen_edges(scores, observed)
         self.levels = link_levels(
             self.margins[self.n_ordered :],
@@ -68,6 +68,16 @@ class Model:
             incomplete=~observed.all(axis=1),  # type: ignore[arg-type]
             classes=padded(classes[None] + 1)[0] - 1,
         )
+
+    def cells(self, codes: np.ndarray) -> np.ndarray:
+        """The values that `codes` put in the missing cells, row by row."""
+        columns = np.nonzero(self.missing)[1]
+        by_column = [
+            self.margins[j].values[codes[j, self.holes[j]]] for j in np.argsort(self.order)
+        ]
+        cells = np.empty(columns.size)
+        cells[np.argsort(columns, kind="stable")] = np.concatenate(by_column)
+        return cells
 
 
 class Chain:
@@ -93,8 +103,8 @@ class Chain:
             pools=noise_pools(rng),
             stream=seed.stream(),
         )
-        for j, margin in enumerate(model.margins):
-            self.state.inputs[j, :n_rows] = margin.positions[self._codes(j)]
+        for j, line in enumerate(self.codes()):
+            self.state.inputs[j, :n_rows] = model.margins[j].positions[line]
 
     def advance(self, n_sweeps: int, workers: Workers) -> None:
         """Run `n_sweeps` sweeps, in calls short enough to be interrupted."""
@@ -109,25 +119,13 @@ class Chain:
             if has_levels:
                 sweep_levels(known, self.state, self.trees, self.levels)
 
-    def cells(self) -> np.ndarray:
-        """The present values of the missing cells, row by row."""
+    def codes(self) -> np.ndarray:
+        """The table as it now stands: (feature, row) indices into the margins' values."""
         model = self.model
-        columns = np.nonzero(model.missing)[1]
-        by_column = [
-            model.margins[j].values[self._codes(j)[model.missing[:, column]]]
-            for column, j in enumerate(np.argsort(model.order))
-        ]
-        cells = np.empty(columns.size)
-        cells[np.argsort(columns, kind="stable")] = np.concatenate(by_column)
-        return cells
-
-    def _codes(self, j: int) -> np.ndarray:
-        model = self.model
-        if j >= model.n_ordered:
-            return self.levels.codes[j - model.n_ordered]
-        codes = model.codes[j].copy()
-        holes = np.flatnonzero(codes < 0)
-        codes[holes] = model.margins[j].codes_at(self.state.scores[j, holes])
+        codes = model.codes.copy()
+        for j, holes in enumerate(model.holes[: model.n_ordered]):
+            codes[j, holes] = model.margins[j].codes_at(self.state.scores[j, : holes.size][holes])
+        codes[model.n_ordered :] = self.levels.codes[: len(codes) - model.n_ordered]
         return codes
 
 

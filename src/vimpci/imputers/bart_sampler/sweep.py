@@ -100,7 +100,7 @@ def sweep(
 @kernel
 def sweep_levels(known: Known, state: State, trees: Trees, levels: Levels) -> None:
     """Update the effects of the unordered features and clusters, and the missing levels."""
-    _, residuals, variances, inputs, weights, changes, scratch, _, stream = state
+    _, residuals, variances, inputs, weights, _, scratch, _, stream = state
     n_ordered, moves, proposed = len(known.lower), scratch[0], inputs[len(inputs) - 1]
     for k in range(len(levels.codes) - 1):
         for link in range(levels.first_link[k], levels.first_link[k + 1]):
@@ -109,10 +109,31 @@ def sweep_levels(known: Known, state: State, trees: Trees, levels: Levels) -> No
             update_effects(levels, k, link, residuals[line], variances[line], trust, stream)
         if k < len(levels.rows) and levels.n_observed[k] < known.n_rows:
             propose_levels(levels, k, residuals, variances, n_ordered, moves, proposed, stream)
-            predict_changes(trees, n_ordered + k, inputs, known.real, scratch[2], changes)
-            add_effect_changes(levels, k, moves, n_ordered, changes)
-            _accept_changes(state, n_ordered + k, moves)
-            move_levels(levels, k, moves, n_ordered, residuals)
+            _offer(known, state, trees, levels, n_ordered + k, moves)
+
+
+@kernel
+def offer_cells(
+    known: Known, state: State, trees: Trees, levels: Levels, j: int, moves: np.ndarray
+) -> None:
+    """Accept or refuse `moves` of a feature's codes, whose inputs are in the line for proposals.
+
+    The moves that are refused become zero. Latent scores do not follow.
+    """
+    _offer(known, state, trees, levels, j, moves)
+
+
+@step
+def _offer(
+    known: Known, state: State, trees: Trees, levels: Levels, j: int, moves: np.ndarray
+) -> None:
+    n_ordered = len(known.lower)
+    predict_changes(trees, j, state.inputs, known.real, state.scratch[2], state.changes)
+    if j >= n_ordered:
+        add_effect_changes(levels, j - n_ordered, moves, n_ordered, state.changes)
+    _accept_changes(state, j, moves)
+    if j >= n_ordered:
+        move_levels(levels, j - n_ordered, moves, n_ordered, state.residuals)
 
 
 @inline

@@ -1,0 +1,114 @@
+"""A model of one feature given the others that assumes no shape: the rows that resemble a row.
+
+A random tree is grown on the feature until its leaves are pure. A row that was held out falls into
+a leaf, and borrows the value of a row there (Doove et al., 2014).
+"""
+
+import math
+
+import numpy as np
+
+from vimpci.forest.grow import Nursery, grow, make_nursery
+from vimpci.forest.ranks import Ranked
+from vimpci.forest.settings import Rules
+from vimpci.forest.tree import route
+from vimpci.imputers.bart_sampler.model import Model
+from vimpci.runtime.draws import below
+from vimpci.runtime.jit import kernel
+from vimpci.runtime.seeds import Seed
+
+_MOST_FEATURES = 1000  # screening is quadratic in them
+_MOST_PREDICTORS = 24
+_MOST_LEVELS = 20  # a tree could not keep more in their nests, as the model of levels does
+_MOST_ROWS_SCREENED = 4096
+
+
+def choose_predictors(model: Model) -> dict[int, np.ndarray]:
+    """For each feature whose holes neighbours can fill, the features that define them."""
+    n_features = len(model.margins)
+    if not 1 < n_features <= _MOST_FEATURES:
+        return {}
+    strength = _relatedness(model)
+    np.fill_diagonal(strength, -1)
+    n_predictors = min(_MOST_PREDICTORS, n_features - 1)
+    return {
+        j: np.sort(np.argsort(-strength[j], kind="stable")[:n_predictors])
+        for j, margin in enumerate(model.margins)
+        if model.holes[j].any() and (j < model.n_ordered or margin.values.size <= _MOST_LEVELS)
+    }
+
+
+def _relatedness(model: Model) -> np.ndarray:
+    """The strongest correlation of two features, or of their distances from their means."""
+    codes = model.codes[:, :: math.ceil(model.n_rows / _MOST_ROWS_SCREENED)]
+    seen = codes >= 0
+    lines = np.array([margin.positions[c] for margin, c in zip(model.margins, codes, strict=True)])
+    views = []
+    for _ in range(2):
+        means = (lines * seen).sum(axis=1) / np.maximum(seen.sum(axis=1), 1)
+        views.append((lines - means[:, None]) * seen)
+        lines = np.abs(views[-1])
+    # Products of whole numbers add up exactly, so the result does not depend on BLAS's threads.
+    whole = np.rint(1024 * np.vstack(views))
+    products = whole @ whole.T
+    lengths = np.sqrt(np.diag(products) + 1)
+    correlations = np.abs(products) / np.outer(lengths, lengths)
+    return correlations.reshape(2, len(codes), 2, len(codes)).max(axis=(0, 2))
+
+
+class Neighbours:
+    """Finds donors in one completed table, whose `codes` (feature, row) may change in between."""
+
+    def __init__(
+        self, model: Model, predictors: dict[int, np.ndarray], codes: np.ndarray, seed: Seed
+    ) -> None:
+        self.model, self.predictors, self.codes = model, predictors, codes
+        self.rng, self.stream = seed.rng(), seed.stream()
+        self._n_values = np.array([margin.values.size for margin in model.margins])
+        self._unordered = np.arange(len(codes)) >= model.n_ordered
+        self._bag = np.zeros(model.n_rows, np.int64)  # a single unit, so no row is left out
+        whole = self._table(np.arange(len(codes)), np.arange(model.n_rows), np.empty(0))
+        self._nursery = make_nursery(whole)
+        self._spans = np.empty_like(self._nursery.pending)
+
+    def donors(self, j: int, held_out: np.ndarray) -> np.ndarray:
+        """For each row in the mask `held_out`, a row outside it that could lend it feature `j`."""
+        columns = self.predictors[j]
+        rows, n_donors = np.argsort(held_out, kind="stable"), np.count_nonzero(~held_out)
+        positions = self.model.margins[j].positions
+        if self._unordered[j]:  # in a new order each time, so that no two levels stay alike
+            positions = self.rng.permutation(positions)
+        table = self._table(columns, rows, positions[self.codes[j, rows[:n_donors]]])
+        room = self._nursery._replace(features=self._nursery.features[: columns.size])
+        rules = Rules(mtry=columns.size // 2 + 1, min_split=2, n_thresholds=10)
+        donors = np.empty(rows.size - n_donors, np.int64)
+        _draw_from_leaves(table, rules, room, self._spans, self.stream, donors)
+        return rows[donors]
+
+    def _table(self, columns: np.ndarray, rows: np.ndarray, y: np.ndarray) -> Ranked:
+        """Codes serve as ranks. Rows beyond `y` are the held-out ones."""
+        ranks = np.ascontiguousarray(self.codes[columns].T[rows], np.float32)
+        tied, unordered = np.ones(columns.size, bool), self._unordered[columns]
+        return Ranked(ranks, self._n_values[columns], tied, unordered, y, 0, self._bag, 1)
+
+
+@kernel
+def _draw_from_leaves(
+    table: Ranked,
+    rules: Rules,
+    room: Nursery,
+    spans: np.ndarray,
+    stream: np.ndarray,
+    donors: np.ndarray,
+) -> None:
+    """Grow a tree, and give each held-out row one of the rows in its leaf."""
+    n_nodes, n_donors = grow(table, rules, room, stream)
+    held_out = room.rows[n_donors : len(table.ranks)]
+    for i in range(len(held_out)):
+        held_out[i] = n_donors + i
+    route(room.tree, n_nodes, table.ranks, held_out, spans)
+    for node in range(n_nodes):
+        if room.tree.left[node] == 0:
+            leaf = room.rows[room.pending[node, 0] : room.pending[node, 1]]
+            for row in held_out[spans[node, 0] : spans[node, 1]]:
+                donors[row - n_donors] = leaf[below(stream, len(leaf))]
