@@ -22,6 +22,13 @@ a prior that favours the features already in use @linero2018. Each tree is a sin
 can carry a curve or an interaction. A Gibbs sampler alternates between the model and the missing
 cells. Each of the $R = #run.sets.at("default", default: "?")$ completed sets ends a chain of its own.
 
+*Check and repair.* A copula knows only monotone dependence, while real tables have curves, maps, cycles
+and repeated rows. So each completed set is checked. For each feature, random trees find rows that are
+alike in the other features @doove2014. If the model is right, imputed cells resemble those of their
+neighbours as much as observed cells do. If they resemble them significantly less, the chain goes on
+with neighbours in the copula's place: they propose the cells, and the response's likelihood accepts or
+refuses them. We developed this step on the five real data sets, with other holes than the published ones.
+
 *Variance.* The jackknife's forests see $sqrt(n)$ rows and are little more than stumps. We instead cut
 the rows into two random halves, #run.halves.n_cuts times over all sets. Two halves are independent
 samples, so half the gap between their importances varies as a mean over all rows would. Each half
@@ -100,7 +107,7 @@ method's assumptions are false, and we set no target.
 #let held = suite("default").filter(row => row.mechanism != "mnar" and row.coverage != none)
 #if held.len() > 0 {
   let ranked = held.sorted(key: row => row.coverage)
-  let named(row) = [#with-error(row.coverage, row.coverage_mcse) (#row.label\; #row.condition)]
+  let named(row) = [#with-error(row.coverage, row.coverage_mcse) (#row.label)]
   [Elsewhere, on #replicates("extensions") replicates, its coverage of the features in the formula is
     lowest at #named(ranked.first()).]
 }
@@ -113,41 +120,57 @@ method's assumptions are false, and we set no target.
 
 #plot("extensions")
 
+== Real tables
+
 @default_benchmark and @real-table place the method in the real-data benchmark. Its
 lengths there mix two effects, the holes and the different variance; the interval on complete data in
 the figure separates them.
+#let on-real(method) = facts.real_data.filter(row => row.method == method)
+#let total(method, column) = on-real(method).map(row => row.at(column)).sum()
+#if on-real("default").len() > 0 and on-real("mice_rubin").len() > 0 [
+  Its mean interval holds the complete data's importance for #total("default", "held") of the
+  #total("default", "features") features, and that of mice with Rubin's rules for
+  #total("mice_rubin", "held") of #total("mice_rubin", "features").
+]
+
+That benchmark cannot show coverage. A side experiment can: it takes a large table as the population,
+draws samples of 1,000 rows, and deletes cells completely at random. The truth is the mean importance
+over 250 complete samples. We use California, and Bike without the two features that add up to its
+response. @populations-table gives the result.
+#let populations = facts.inquiry.populations
+#let lowest(preset) = {
+  let row = populations.filter(row => row.preset == preset).sorted(key: row => row.value).first()
+  [#estimate(row) (#capital(row.dataset), #percent(row.rate) missing)]
+}
+Our method's lowest coverage is #lowest("default"), and that of mice with Rubin's rules #lowest("paper").
+California's house values depend on ratios of nearly collinear counts, such as people per household,
+which the imputer's model of the response captures only in part.
+
+#let rates = populations.map(row => row.rate).dedup()
+#figure(
+  ruled(
+    2 + rates.len(),
+    ("Population", "Method") + rates.map(rate => percent(rate) + " missing"),
+    populations
+      .map(row => (row.dataset, row.preset))
+      .dedup()
+      .map(((dataset, preset)) => (
+        (capital(dataset), if preset == "default" { "ours" } else { "mice + Rubin" })
+          + populations.filter(row => (row.dataset, row.preset) == (dataset, preset)).map(estimate)
+      )),
+    align: (x, _) => if x < 2 { left } else { right },
+  ),
+  caption: [Mean coverage of all features, in #populations.first().replicates samples from a real table.],
+  placement: auto,
+) <populations-table>
 
 #plot("default_benchmark")
-
-#place.flush()
 
 == Targets
 
 #let targets = facts.targets
-@targets-table holds the method to targets that we set before developing it. A mean must reach its
+@targets-table in the appendix holds the method to targets that we set before developing it. A mean must reach its
 bound. A single cell, which is one sample size, mechanism, rate and group, misses only if it is short
 by more than #facts.rules.allowance Monte Carlo standard errors; the table lists every cell that
 misses, or else the closest. A verdict needs #facts.rules.target_replicates replicates. The verdicts
 are #tally(targets, "met", "missed", "undecided").
-
-#figure(
-  ruled(
-    6,
-    ("Target", "Part", "Bound", "Measured", "Replicates", "Verdict"),
-    targets
-      .enumerate()
-      .map(((i, row)) => (
-        if i > 0 and targets.at(i - 1).target == row.target { "" } else { curly(row.target) },
-        row.part,
-        row.bound,
-        estimate(row),
-        str(row.replicates),
-        verdict(row.verdict),
-      )),
-    align: (left, left, left, left, right, left),
-    size: 8pt,
-  ),
-  caption: [Targets for our default method. The worst decile is taken over the features that matter,
-    after pooling the cells of one rate. In the extension suite we give the lower of two means: over
-    all features, and over those in the formula. Quantiles have no standard error.],
-) <targets-table>

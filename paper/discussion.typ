@@ -27,7 +27,8 @@ not be compared as if they estimated one quantity, and none of them is a causal 
   #missed.map(row => [#curly(lower(row.target.first()) + row.target.slice(1)) (#row.part), at #estimate(row)]).join("; ").
   Its intervals deserve the least trust there.
 ] else if run.conditions == 216 and met.len() > 0 and met.len() == facts.targets.len() [
-  It meets every target of @targets-table. For incomplete tables like those simulated, we recommend it.
+  It meets every target of @targets-table. For incomplete tables like those simulated, we recommend it;
+  @populations-table shows that real tables can be harder.
 ] else [
   This run is too small or too narrow to judge it against all its targets.
 ]
@@ -37,9 +38,10 @@ original's interval, and its intervals for the features that matter can be longe
 *Limits.* We replicated a text: our forests and imputers follow the R packages in distribution, not draw
 by draw, and the original names no versions of them. The twelve functions served both to develop and to
 test our method. Fresh seeds guard against fitting their noise, but not against fitting the functions,
-and the extension suite reuses them. Every simulated table has 20 features. The real data can show that
-intervals move, but not whether they cover.
+and the extension suite reuses them. Every simulated table has 20 features. The real tables served to
+develop the imputer's repair, so they flatter it.
 
-*Reproducing this article.* One workflow makes every table and figure, and this text takes its results
-from them. The compendium's README gives the commands. Its `claims.toml` holds the test behind each
+*Reproducing this article.* One workflow makes every figure and table, and this text takes its results
+from them. The side experiments have a command of their own,
+and do not change with the run's scale. The compendium's documentation gives the commands. Its `claims.toml` holds the test behind each
 claim, and the verdicts are also written as CSV.

@@ -10,13 +10,12 @@
 #set par(justify: true)
 #set heading(numbering: "1.1")
 #set math.equation(numbering: "(1)")
-#show heading.where(level: 1): it => { place.flush(); it } // figures stay in their section
 #show heading: set block(above: 1.5em, below: 0.8em)
 #show figure.caption: it => align(left, text(size: 9pt)[
   *#it.supplement #context it.counter.display(it.numbering).* #it.body
 ])
 #show figure.where(kind: table): set figure.caption(position: top)
-#show figure.where(kind: table): set block(breakable: true)
+#show <claims-table>: set block(breakable: true)
 #show figure.caption: set block(sticky: true)
 
 #align(center)[
@@ -39,13 +38,13 @@
   #if known("default", "mice_rubin") [
     Its mean coverage for those features is #estimate(numbers.default) at a nominal
     #percent(run.level), against #estimate(numbers.mice_rubin) for mice with Rubin's rules, the
-    original's recommendation.
+    original's recommendation. On samples from real tables it can cover less.
   ]
   Parentheses hold Monte Carlo standard errors.
 ])
 
 #block(stroke: 0.5pt, inset: 8pt, width: 100%, text(size: 9.5pt)[
-  *Scale of this run: #raw(run.scale).* It covers #run.conditions of the original's 216 conditions,
+  *Scale of this run: #raw(run.scale).* It has #run.conditions of the original's 216 conditions,
   with #replicates("paper") replicates of the original's methods (the original has 1,000) and
   #replicates("ours") of ours. The truth comes from #replicates("truth") data sets, the extension
   suite has #replicates("extensions") replicates, and the real data #replicates("real_data") repeats.
@@ -65,5 +64,7 @@
 #include "default.typ"
 #include "discussion.typ"
 
-#set text(size: 9.5pt)
-#bibliography("references.bib", title: "References", style: "apa")
+#text(size: 9.5pt, bibliography("references.bib", title: "References", style: "apa"))
+
+#place.flush()
+#include "appendix.typ"

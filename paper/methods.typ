@@ -47,7 +47,8 @@ recorded from the R packages: importances, jackknife errors, imputation errors a
 
 == Design
 
-Twelve regression functions of 20 independent features are each sampled at $n$ = 100, 250 and 500.
+The twelve regression functions of the original's section 4, with 20 independent features, are each
+sampled at $n$ = 100, 250 and 500.
 Cells are then deleted completely at random (MCAR), or at random given the second feature (MAR), at
 nominal rates of 10%, 30% and 50%. That makes 216 conditions.
 #if "MAR" in facts.missingness [
@@ -72,17 +73,5 @@ The real-data benchmark deletes 10% of the cells, completely at random, from fiv
 Boston's feature `B` builds in an assumption about race and house prices. We keep it to replicate the
 original, and its importance is no finding.
 
-== Our readings of the original
-
-We had the original's text, but neither its code nor its figures. @readings lists the places where
-the text leaves a choice, and what we chose.
-
-#figure(
-  ruled(
-    (auto, 1fr, 1.25fr, 1fr),
-    facts.readings.first(),
-    facts.readings.slice(1).map(row => row.map(markdown)),
-    lines: true,
-  ),
-  caption: [How we read the original.],
-) <readings>
+We had the original's text, but neither its code nor its figures. @readings in the appendix lists the
+places where the text leaves a choice, and what we chose.

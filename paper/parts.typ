@@ -22,6 +22,7 @@
 #let estimate(found) = with-error(found.value, found.mcse)
 #let listed(items) = items.join(", ", last: " and ")
 #let counted(count, noun) = str(count) + " " + noun + if count != 1 { "s" }
+#let capital(name) = upper(name.first()) + name.slice(1)
 #let replicates(part) = run.replicates.at(part, default: "no")
 
 // Words chosen by the numbers

@@ -4,7 +4,7 @@
 
 = The original's results, recomputed
 
-Figures 1 to 5 carry the original's numbers and, as far as its text tells, its layout. The simulation
+Figures 1 to 5 are numbered as in the original and, as far as its text tells, laid out alike. The simulation
 results in this section and the next rest on #replicates("paper") replicates per condition.
 
 == Missing at random
@@ -34,7 +34,6 @@ results in this section and the next rest on #replicates("paper") replicates per
 Real data have no known truth, so @figure3 shows only how imputation moves and stretches the
 intervals. @real-table averages both over the features.
 #let datasets = facts.real_data.map(row => row.dataset).dedup()
-#let capital(name) = upper(name.first()) + name.slice(1)
 #let on(dataset, method) = facts.real_data.find(row => (row.dataset, row.method) == (dataset, method))
 #let nearest(dataset) = (
   original.map(method => on(dataset, method)).filter(row => row != none).sorted(key: row => row.distance)
@@ -110,13 +109,10 @@ The simulated truth depends on the sample size, yet the original uses that of $n
   #estimate(numbers.complete_100_original) against the original's truth, and
   #estimate(numbers.complete_100) against their own.
 ]
-@figure1_matching and @figure4_matching therefore repeat Figures 1 and 4 against the truth at the
+@figure1_matching and @figure4_matching in the appendix therefore repeat Figures 1 and 4 against the truth at the
 matching $n$.
 #if known("mice_rubin_by_n") [
   By that standard, at 50% MCAR, mice with Rubin's rules covers
   #direction(numbers.mice_rubin_by_n, "more often", "less often", "not clearly more or less often")
   with 500 rows than with 100; the difference is #estimate(numbers.mice_rubin_by_n).
 ]
-
-#plot("figure1_matching")
-#plot("figure4_matching")

@@ -27,6 +27,7 @@ from vimpci.inference.estimates import Resampled, estimate
 from vimpci.runtime.seeds import RandomState, Seed
 from vimpci.runtime.workers import Progress
 from vimpci.tables.encode import encode
+from vimpci.tables.table import Table
 from vimpci.tables.wording import option
 
 MIN_ROWS = 20  # a regression tree on half of them must still be able to split
@@ -156,7 +157,7 @@ def analyze(
         date_order=date_order,
     )
     dataset = table.dataset
-    _check_size(dataset)
+    _check_size(table)
     grouping = check_groups(groups, table.names, table.left_out)
     measure = check_measure(kind, metric, n_shuffles, table.task, grouping)
     metric = measure.metric_for(dataset.n_classes)
@@ -196,16 +197,16 @@ def analyze(
     )
 
 
-def _check_size(data: Dataset) -> None:
-    if len(data.y) < MIN_ROWS:
+def _check_size(table: Table) -> None:
+    if len(table.rows) < MIN_ROWS:
         raise InputError(
             f"Too few rows: intervals need at least {MIN_ROWS} rows with a target, and the table "
-            f"has {len(data.y)}."
+            f"has {len(table.rows)}."
         )
-    if data.clusters is not None and (n_clusters := data.clusters.max() + 1) < MIN_CLUSTERS:
+    if 0 < table.n_clusters < MIN_CLUSTERS:
         raise InputError(
             f"Too few clusters: intervals need at least {MIN_CLUSTERS}, and the table has "
-            f"{n_clusters}. To ask about these clusters alone, use their column as a feature "
+            f"{table.n_clusters}. To ask about these clusters alone, use their column as a feature "
             f"({option('categorical')})."
         )
 

@@ -56,8 +56,8 @@ def cautions(table: Table, metric: str) -> Iterator[str]:
                 "One class has over 90% of the rows, so shuffling seldom changes a predicted "
                 f"class. {option('metric', 'brier')} is more sensitive."
             )
-    if data.clusters is not None and (n_clusters := data.clusters.max() + 1) < _FEW_CLUSTERS:
-        yield f"With only {n_clusters} clusters the intervals are rough."
+    if 0 < table.n_clusters < _FEW_CLUSTERS:
+        yield f"With only {table.n_clusters} clusters the intervals are rough."
 
 
 def alarms(table: Table, preset: str, cells: np.ndarray, our_imputer: bool) -> list[str]:
@@ -74,7 +74,7 @@ def alarms(table: Table, preset: str, cells: np.ndarray, our_imputer: bool) -> l
             "imputed values are, and are too narrow. Use an imputer that draws at random."
         )
     n_rows = len(data.y)
-    n_units = n_rows if data.clusters is None else int(data.clusters.max()) + 1
+    n_units = table.n_clusters or n_rows
     n_drawn = subsample_size(n_units) * n_rows // n_units
     min_split = PAPER_FOREST.rules(data.X.shape[1], data.n_classes).min_split
     if preset == "paper" and n_drawn < min_split:

@@ -140,8 +140,7 @@ class Result:
     @property
     def n_clusters(self) -> int:
         """The number of clusters; 0 if the rows are independent."""
-        clusters = self.encoded.dataset.clusters
-        return 0 if clusters is None else int(clusters.max()) + 1
+        return self.encoded.n_clusters
 
     @property
     def n_missing(self) -> int:

@@ -16,7 +16,7 @@ _COLUMNS = (
     "scenario n function feature group truth simulated simulated_mcse datasets"
     " population population_mcse"
 )
-_HIGH_SHARE = 0.1
+HIGH_SHARE = 0.1
 _POPULATION_ROWS = 200_000
 
 
@@ -26,7 +26,7 @@ def truth_table(inputs: Inputs, truths: list[Settings], truth_size: int) -> pd.D
     table = as_table(rows, _COLUMNS)
     paper = table["scenario"] == PAPER
     ranked = table[paper & (table["n"] == truth_size)]
-    top = ranked[ranked["group"] == "signal"].nlargest(round(_HIGH_SHARE * len(ranked)), "truth")
+    top = ranked[ranked["group"] == "signal"].nlargest(round(HIGH_SHARE * len(ranked)), "truth")
     names = table["function"] + table["feature"]
     graded = np.where(names.isin(names[top.index]), "high", "moderate")
     return table.assign(group=table["group"].mask(paper & (table["group"] == "signal"), graded))

@@ -66,6 +66,12 @@ class Table:
         return self.target.levels if self.target and self.dataset.n_classes else ()
 
     @property
+    def n_clusters(self) -> int:
+        """The number of clusters; 0 if the rows are independent."""
+        clusters = self.dataset.clusters
+        return 0 if clusters is None else int(clusters.max()) + 1
+
+    @property
     def rows_left_out(self) -> list[Hashable]:
         """The index labels of the rows whose target is missing."""
         return self.frame.index.delete(self.rows).tolist()

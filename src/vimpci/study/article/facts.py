@@ -31,7 +31,7 @@ _ORIGINAL = {
 
 
 def collect(tables: Tables, provenance: Mapping[str, Any], source: Path) -> dict[str, Any]:
-    """The facts of a run. `source` is the folder with ``claims.toml`` and ``numbers.toml``."""
+    """The facts of a run. `source` is the article's folder, with its tests and side experiments."""
     evidence = Evidence(tables["replicates"], tables["benchmark"])
     labels = tables["methods"].set_index("method").label.to_dict()
     run = _run(tables, provenance)
@@ -58,6 +58,7 @@ def collect(tables: Tables, provenance: Mapping[str, Any], source: Path) -> dict
         **_diagnosis(tables["features"]),
         "real_data": _real_data(tables["benchmark"]),
         "missingness": _missingness(tables["missingness"]),
+        "inquiry": {path.stem: pd.read_csv(path) for path in sorted(source.glob("inquiry/*.csv"))},
     }
 
 
@@ -145,11 +146,18 @@ def _diagnosis(features: pd.DataFrame) -> dict[str, Any]:
 
 
 def _real_data(benchmark: pd.DataFrame) -> pd.DataFrame:
-    """For each data set and method, the mean distance of the centres and the mean length."""
+    """For each data set and method: the centres' mean distance, the mean length, and how many
+    features' mean intervals hold the importance on complete data."""
     order = {name: place for place, name in enumerate(values_of({}, "dataset"))}
-    rows = benchmark.assign(distance=benchmark["shift"].abs())
+    rows = benchmark.assign(
+        distance=benchmark["shift"].abs(), held=benchmark.std_lower * benchmark.std_upper <= 0
+    )
     summary = rows.groupby(["dataset", "method"], as_index=False).agg(
-        distance=("distance", "mean"), length=("std_length", "mean"), repeats=("repeats", "min")
+        distance=("distance", "mean"),
+        length=("std_length", "mean"),
+        held=("held", "sum"),
+        features=("held", "size"),
+        repeats=("repeats", "min"),
     )
     return summary.sort_values("dataset", key=lambda names: names.map(order), kind="stable")
 

@@ -1,0 +1,1 @@
+"""Side experiments for the article, which run apart from the workflow."""

@@ -1,0 +1,40 @@
+"""Coverage on real data: a large table is the population, so its samples have a known truth."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from vimpci.analysis.presets import PRESETS
+from vimpci.dataset import Dataset
+from vimpci.forest.importance import importance
+from vimpci.imputers.registry import find_imputer
+from vimpci.inference.estimates import estimate
+from vimpci.runtime.seeds import Seed
+from vimpci.study.amputation import mcar
+from vimpci.study.inquiry.trials import Row, deleted, mean_row
+from vimpci.study.stages.fetch import read_dataset
+
+N_ROWS, RATES = 1000, (0.0, 0.1, 0.3)
+DROPPED = {"california": [], "bike": ["instant", "dteday", "casual", "registered"]}
+
+
+def coverage(name: str, folder: Path, seed: Seed, replicates: int, truths: int) -> Iterator[Row]:
+    """For each rate and preset, the mean coverage of one table's features."""
+    values = read_dataset(name, folder).drop(columns=DROPPED[name]).to_numpy(float)
+    population = Dataset.numeric(values[:, :-1], values[:, -1])
+
+    def samples(purpose: str, count: int) -> Iterator[tuple[Dataset, Seed]]:
+        for own in (seed.child(name, purpose, number) for number in range(count)):
+            yield population.rows(own.rng().choice(len(values), N_ROWS, replace=False)), own
+
+    truth = np.mean([importance(*sample).values for sample in samples("truth", truths)], axis=0)
+    for rate in RATES:
+        for method, preset in PRESETS.items():
+            fill, variance, hits = find_imputer(preset.imputer), preset.variance, []
+            for data, own in samples("analysis", replicates):
+                holes = deleted(data, mcar(data, rate, own.child("holes").rng()))
+                cells = fill(holes, own.child("impute"), preset.n_sets if rate else 1)
+                found = variance.pool(estimate(holes, cells, own, variance).summary())
+                hits.append(np.mean((found.lower <= truth) & (truth <= found.upper)))
+            yield {"dataset": name, "rate": rate, "preset": method} | mean_row("coverage", hits)
