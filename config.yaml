@@ -104,8 +104,11 @@ scales:
     replicates: {paper: 100, ours: 50, ablation: 50, extensions: 50, extensions_truth: 250}
     benchmark:
       datasets:
-        california: {paper: 10, ours: 10}
-        bike: {paper: 10, ours: 10}
+        boston: {ours: 10}
+        california: {paper: 10, ours: 2}
+        concrete: {ours: 10}
+        wine: {ours: 10}
+        bike: {paper: 10, ours: 2}
 
   # Computes nothing: figures and article from the committed tables.
   published:
