@@ -97,3 +97,11 @@ def newest_file():
     path = RESULTS / ".now"
     path.write_text(str(time.time_ns()))
     return path
+
+
+# Under a limit on jobs per second, each finished job makes Snakemake poll once more every second,
+# until it fills a core. Our jobs never come near the default limit, and no option lifts it.
+onstart:
+    limit = workflow.scheduling_settings.max_jobs_per_timespan
+    if limit and limit.max_jobs >= 100 * limit.timespan:
+        workflow.scheduler.job_rate_limiter = None
