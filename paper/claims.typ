@@ -140,6 +140,11 @@ errors as if they were perfectly correlated.
   #if real.len() > 0 [
     *Real data* (#cited(real)). These claims describe a figure that we have not seen. The original does
     not list its columns or their coding, and California and Bike each exist in more than one version.
+    #if failed("bike_mixgb_stays").len() > 0 [
+      In Bike, the feature that moves is the hour (@figure3). Rentals peak twice a day, so matching on a
+      predicted mean fills in hours between the peaks, whichever model predicts. Had the original coded
+      the hour as a factor, mixgb would have classified it and might have escaped; we have not tried that.
+    ]
     #if failed("wine_wider").len() > 0 [
       For Wine, we measured the longest interval of mice with Rubin's rules in each repeat, in lengths of
       the complete data's. It is #tried("wine", ours, "mice_rubin", "longest") with our code
