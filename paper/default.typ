@@ -28,6 +28,8 @@ alike in the other features @doove2014. If the model is right, imputed cells res
 neighbours as much as observed cells do. If they resemble them significantly less, the chain goes on
 with neighbours in the copula's place: they propose the cells, and the response's likelihood accepts or
 refuses them. We developed this step on the five real data sets, with other holes than the published ones.
+It is skipped when no value repeats and the features show no clear dependence. The original's simulated
+features are of that kind, so only the extension suite and the real tables put the step to the test.
 
 *Variance.* The jackknife's forests see $sqrt(n)$ rows and are little more than stumps. We instead cut
 the rows into two random halves, #run.halves.n_cuts times over all sets. Two halves are independent

@@ -7,6 +7,7 @@ import numpy as np
 
 from vimpci.dataset import Dataset
 from vimpci.imputers.bart_sampler.clusters import ClusterFeatures
+from vimpci.imputers.bart_sampler.dependence import may_be_related
 from vimpci.imputers.bart_sampler.model import Chain, Model
 from vimpci.imputers.bart_sampler.neighbours import choose_predictors
 from vimpci.imputers.bart_sampler.repair import repaired
@@ -52,6 +53,8 @@ def bart(
             return lambda _: np.empty(0)
         model, length = Model(table), n_sweeps or _sweeps_for(table)
         predictors = choose_predictors(model)
+        if predictors and not may_be_related(model, predictors, seed.child("related"), workers):
+            predictors = {}
 
         def run_chain(own: Seed) -> np.ndarray:
             chain = Chain(model, own, n_trees or _trees_for(table))

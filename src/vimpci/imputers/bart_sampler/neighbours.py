@@ -5,6 +5,7 @@ a leaf, and borrows the value of a row there (Doove et al., 2014).
 """
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -16,20 +17,22 @@ from vimpci.imputers.bart_sampler.model import Model
 from vimpci.runtime.draws import below
 from vimpci.runtime.jit import kernel
 from vimpci.runtime.seeds import Seed
+from vimpci.runtime.workers import Workers
 
 _MOST_FEATURES = 1000  # screening is quadratic in them
 _MOST_PREDICTORS = 24
 _MOST_LEVELS = 20  # a tree could not keep more in their nests, as the model of levels does
 _MOST_ROWS_SCREENED = 4096
+_N_FOLDS = 3
+_N_STRANGERS = 6
 
 
 def choose_predictors(model: Model) -> dict[int, np.ndarray]:
     """For each feature whose holes neighbours can fill, the features that define them."""
     n_features = len(model.margins)
-    if not 1 < n_features <= _MOST_FEATURES:
+    if not 1 < n_features <= _MOST_FEATURES or model.n_rows < 2 * _N_FOLDS:
         return {}
-    strength = _relatedness(model)
-    np.fill_diagonal(strength, -1)
+    strength = relatedness(model)
     n_predictors = min(_MOST_PREDICTORS, n_features - 1)
     return {
         j: np.sort(np.argsort(-strength[j], kind="stable")[:n_predictors])
@@ -38,8 +41,11 @@ def choose_predictors(model: Model) -> dict[int, np.ndarray]:
     }
 
 
-def _relatedness(model: Model) -> np.ndarray:
-    """The strongest correlation of two features, or of their distances from their means."""
+def relatedness(model: Model) -> np.ndarray:
+    """The strongest correlation of two features, or of their distances from their means.
+
+    It is in standard errors, and -1 for a feature with itself.
+    """
     codes = model.codes[:, :: math.ceil(model.n_rows / _MOST_ROWS_SCREENED)]
     seen = codes >= 0
     lines = np.array([margin.positions[c] for margin, c in zip(model.margins, codes, strict=True)])
@@ -52,8 +58,10 @@ def _relatedness(model: Model) -> np.ndarray:
     whole = np.rint(1024 * np.vstack(views))
     products = whole @ whole.T
     lengths = np.sqrt(np.diag(products) + 1)
-    correlations = np.abs(products) / np.outer(lengths, lengths)
-    return correlations.reshape(2, len(codes), 2, len(codes)).max(axis=(0, 2))
+    z = np.abs(products) / np.outer(lengths, lengths) * math.sqrt(codes.shape[1])
+    strongest = z.reshape(2, len(codes), 2, len(codes)).max(axis=(0, 2))
+    np.fill_diagonal(strongest, -1)
+    return strongest
 
 
 class Neighbours:
@@ -84,6 +92,24 @@ class Neighbours:
         donors = np.empty(rows.size - n_donors, np.int64)
         _draw_from_leaves(table, rules, room, self._spans, self.stream, donors)
         return rows[donors]
+
+    def likenesses(self, workers: Workers) -> Iterator[tuple[int, np.ndarray]]:
+        """For each feature, how much closer each row's value is to a donor's than to strangers'."""
+        model = self.model
+        folds = self.rng.permutation(model.n_rows) % _N_FOLDS
+        strangers = [self.rng.permutation(model.n_rows) for _ in range(_N_STRANGERS)]
+        for j in self.predictors:
+            own = self.codes[j]
+            others = np.vstack([own, own[strangers]])
+            for fold in range(_N_FOLDS):
+                workers.checkpoint()
+                others[0, folds == fold] = own[self.donors(j, folds == fold)]
+            positions = model.margins[j].positions
+            # The root gives weight to exact and near repeats.
+            gaps = np.sqrt(np.abs(positions[others] - positions[own]))
+            gaps = gaps if j < model.n_ordered else np.sign(gaps)
+            # Set against strangers, rows that merely lie in the tails do not seem unlike.
+            yield j, gaps[1:].mean(axis=0) - gaps[0]
 
     def _table(self, columns: np.ndarray, rows: np.ndarray, y: np.ndarray) -> Ranked:
         """Codes serve as ranks. Rows beyond `y` are the held-out ones."""

@@ -17,8 +17,6 @@ from vimpci.runtime.seeds import Seed
 from vimpci.runtime.workers import Workers
 
 _FALSE_ALARMS = 0.02  # of each of the two tests; a needless repair costs little but time
-_N_FOLDS = 3
-_N_STRANGERS = 6
 _N_REFITS = 10
 _CLOSE = 0.1  # adjusting features with more unexplained variance would only spoil exact repeats
 _REDRAWN = 0.8  # of the holes at a time; the rest are donors, as in a model of the completed table
@@ -28,7 +26,7 @@ def repaired(
     chain: Chain, predictors: dict[int, np.ndarray], seed: Seed, n_sweeps: int, workers: Workers
 ) -> np.ndarray:
     """The chain's codes (feature, row), redrawn if they fail the check. This ends the chain."""
-    if not predictors or chain.model.n_rows < 2 * _N_FOLDS:
+    if not predictors:
         return chain.codes()
     neighbours = Neighbours(chain.model, predictors, chain.codes(), seed)
     if _is_alarming(misfits(neighbours, workers)):
@@ -43,22 +41,9 @@ def misfits(neighbours: Neighbours, workers: Workers) -> np.ndarray:
 
     Under a model that is right they do so as much as observed cells, and this is standard normal.
     """
-    model, rng = neighbours.model, neighbours.rng
-    folds = rng.permutation(model.n_rows) % _N_FOLDS
-    strangers = [rng.permutation(model.n_rows) for _ in range(_N_STRANGERS)]
     found = []
-    for j in neighbours.predictors:
-        own, holes = neighbours.codes[j], model.holes[j]
-        others = np.vstack([own, own[strangers]])
-        for fold in range(_N_FOLDS):
-            workers.checkpoint()
-            others[0, folds == fold] = own[neighbours.donors(j, folds == fold)]
-        positions = model.margins[j].positions
-        # The root gives weight to exact and near repeats.
-        gaps = np.sqrt(np.abs(positions[others] - positions[own]))
-        gaps = gaps if j < model.n_ordered else np.sign(gaps)
-        # Set against strangers, holes that merely lie in the tails raise no alarm.
-        likeness = gaps[1:].mean(axis=0) - gaps[0]
+    for j, likeness in neighbours.likenesses(workers):
+        holes = neighbours.model.holes[j]
         error = likeness.std() * math.sqrt(1 / holes.sum() + 1 / (~holes).sum())
         found.append((likeness[~holes].mean() - likeness[holes].mean()) / error if error else 0.0)
     return np.array(found)
