@@ -17,7 +17,7 @@ if SCALE != "published":
 
 include: "workflow/rules/figures.smk"  # figure1 … figure5, figures
 include: "workflow/rules/paper.smk"  # paper
-include: "workflow/rules/publication.smk"  # publish, verify
+include: "workflow/rules/publication.smk"  # publish, amend, verify
 
 
 rule all:

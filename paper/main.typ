@@ -56,6 +56,9 @@
   The run took #fixed(run.core_hours, digits: if run.core_hours < 1 { 2 } else { 1 }) core-hours with
   vimpci #run.version#if run.commit != none [ at commit #raw(run.commit.slice(0, 10))#if run.modified [ (with local changes)]]
   and seed #run.seed.
+  #for (part, origin) in run.kept [
+    That includes the part #raw(part), kept from a run of #origin.date#if origin.commit != none [ at commit #raw(origin.commit.slice(0, 10))].
+  ]
 ])
 
 #include "methods.typ"

@@ -12,7 +12,9 @@ from vimpci.inference.estimates import Resampled
 from vimpci.runtime.seeds import Seed
 from vimpci.runtime.workers import SERIAL
 from vimpci.study import models
+from vimpci.study.amend import amend
 from vimpci.study.files import checksum
+from vimpci.study.publish import read_provenance
 from vimpci.study.verify import verify
 
 
@@ -53,6 +55,40 @@ def test_a_peer_redraws_and_verifies_from_the_published_tables_alone(finished, p
     assert "of 11 methods on 5 functions and data sets equal their records" in output
     redrawn = tmp_path / "results/published/figures/figure1.png"
     assert checksum(redrawn) == checksum(finished.results / "figures/figure1.png")
+
+
+@pytest.mark.parametrize("parts", [["simulation", "benchmark"], ["extensions"]])
+def test_amending_some_parts_gives_the_tables_of_a_whole_run(finished, run, tables, parts):
+    before = read_provenance(tables)
+    cells = pd.read_csv(tables / "cells.csv")
+    outdated = (cells["scenario"] == "paper") == ("simulation" in parts)
+    cells.loc[outdated & (cells["method"] == "mice_rubin"), "coverage"] = -1
+    cells.to_csv(tables / "cells.csv", index=False)
+    change_provenance(tables, checksums={}, commit="earlier")
+
+    run.snakemake("amend", config=[f"published_dir={tables.parent}", f"parts={parts}"])
+    whole = finished.tables()
+    assert {name: (tables / name).read_bytes() for name in whole} == whole
+    after = read_provenance(tables)
+    for key in ("settings", "replicates", "checksums"):
+        assert after[key] == before[key]
+    assert after["core_hours"] == pytest.approx(before["core_hours"], abs=0.003)
+    kept = set(before["settings"]["parts"]) - set(parts)
+    assert {part: origin["commit"] for part, origin in after["kept"].items()} == dict.fromkeys(
+        kept, "earlier"
+    )
+
+
+@pytest.mark.parametrize(
+    ("change", "fault"),
+    [({"seed": 1, "size": [100]}, "for seed, size"), ({"parts": ["ours"]}, "needs the part")],
+)
+def test_amending_refuses_a_run_that_does_not_fit(published, tables, tmp_path, change, fault):
+    change_provenance(tables, settings=read_provenance(tables)["settings"] | change)
+    target = shutil.copytree(published, tmp_path / "target")
+    with pytest.raises(InputError, match=fault):
+        amend(tables, target)
+    assert read_provenance(target / "tables") == read_provenance(published / "tables")
 
 
 def test_verify_fails_on_a_changed_model(elsewhere, monkeypatch):

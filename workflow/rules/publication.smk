@@ -16,6 +16,16 @@ rule publish:
         "{PYTHON} -m vimpci.study.publish {TABLES_FOLDER:q} {PUBLISHED:q} {input.beside:q}"
 
 
+rule amend:
+    """Replace the committed rows of the parts that this run computes, and keep the others."""
+    input:
+        *TABLES.values(),
+        PROVENANCE,
+    localrule: True
+    shell:
+        "{PYTHON} -m vimpci.study.amend {TABLES_FOLDER:q} {PUBLISHED:q}"
+
+
 rule verify:
     """Recompute a sample of the committed replicates, and fail if they differ."""
     threads: 4

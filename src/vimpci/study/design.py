@@ -12,6 +12,14 @@ from vimpci.study.summaries import RIVAL
 
 PAPER, BENCHMARK = "paper", "benchmark"  # two scenarios; all others are extensions
 COMPLETE, LISTWISE = "none", "listwise"  # in place of an imputer: no holes, or drop their rows
+PARTS = ("simulation", "ours", "extensions", BENCHMARK)
+FAMILY_PARTS = {  # for each count of replicates that a run reports, the part that it belongs to
+    "paper": "simulation",
+    "ours": "ours",
+    "ablation": "ours",
+    "baseline": "extensions",
+    "extensions": "extensions",
+}
 
 _POPULATION = ("correlation", "mixed_types", "classes", "cluster_size")
 _ESTIMAND = ("kind", "groups", "differences")

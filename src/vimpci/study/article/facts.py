@@ -97,6 +97,7 @@ def _run(tables: Tables, provenance: Mapping[str, Any]) -> dict[str, Any]:
         **{key: provenance[key] for key in ("scale", "seed", "date", "commit", "modified")},
         **setup,
         "faithful": setup == _ORIGINAL,
+        "kept": provenance.get("kept", {}),
         "version": provenance["versions"]["vimpci"],
         "core_hours": provenance["core_hours"]["total"],
         "conditions": len(incomplete[["function", *_CELL]].drop_duplicates()),

@@ -12,11 +12,10 @@ import pandas as pd
 from llvmlite.binding import get_host_cpu_name
 
 from vimpci.study.batch import Settings
-from vimpci.study.design import PAPER, part_of
+from vimpci.study.design import FAMILY_PARTS, PAPER, PARTS, part_of
 from vimpci.study.files import Stored
 
 _PACKAGES = ("vimpci", "numpy", "scipy", "numba", "pandas", "snakemake")
-_PARTS = ("simulation", "ours", "extensions", "benchmark")
 
 
 def provenance(inputs: Mapping[str, Stored], *, settings: Settings) -> dict[str, Any]:
@@ -24,7 +23,7 @@ def provenance(inputs: Mapping[str, Stored], *, settings: Settings) -> dict[str,
     stamps = [stored.stamp for stored in inputs.values()]
     jobs = pd.DataFrame({k: v for stamp in stamps for k, v in stamp["costs"].items()}.values())
     jobs["part"] = [_part(job, settings["methods"]) for job in jobs.itertuples()]
-    hours = (jobs.groupby("part")["cpu_seconds"].sum() / 3600).reindex(_PARTS, fill_value=0.0)
+    hours = (jobs.groupby("part")["cpu_seconds"].sum() / 3600).reindex(PARTS, fill_value=0.0)
     costs = _costs(jobs)
     record = {
         **{key: settings[key] for key in ("scale", "seed", "level")},
@@ -71,10 +70,8 @@ def _costs(jobs: pd.DataFrame) -> pd.DataFrame:
 
 def _replicates(settings: Settings, parts_run: set[str]) -> dict[str, int]:
     counts = settings["replicates"] | {"baseline": settings["replicates"]["extensions"]}
-    parts = {"paper": "simulation", "ours": "ours", "ablation": "ours"}
-    parts |= {"baseline": "extensions", "extensions": "extensions"}
     ran = parts_run & set(settings["parts"])
-    found = {family: counts[family] * (part in ran) for family, part in parts.items()}
+    found = {family: counts[family] * (part in ran) for family, part in FAMILY_PARTS.items()}
     return found | {"truth": counts["truth"] * any(found.values())}
 
 
