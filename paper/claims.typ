@@ -141,9 +141,15 @@ errors as if they were perfectly correlated.
     *Real data* (#cited(real)). These claims describe a figure that we have not seen. The original does
     not list its columns or their coding, and California and Bike each exist in more than one version.
     #if failed("bike_mixgb_stays").len() > 0 [
-      In Bike, the feature that moves is the hour (@figure3). Rentals peak twice a day, so matching on a
-      predicted mean fills in hours between the peaks, whichever model predicts. Had the original coded
-      the hour as a factor, mixgb would have classified it and might have escaped; we have not tried that.
+      #let factor = "The hour is a factor"
+      In Bike, the cause is probably our reading. The feature that moves is the hour (@figure3), which we
+      take as a number. Rentals peak twice a day, so matching on a predicted mean fills in hours between
+      the peaks. Its importance then moves by #tried("bike", ours, "mice", "shift") interval lengths after
+      mice and #tried("bike", ours, "mixgb", "shift") after mixgb. If the hour is a factor, with the hours
+      1 to 5 as one level, mixgb classifies it. The shifts are then #tried("bike", factor, "mice", "shift")
+      and #tried("bike", factor, "mixgb", "shift"), which is the original's pattern
+      (#trial("bike", factor, "mixgb", "shift").replicates repeats).
+
     ]
     #if failed("wine_wider").len() > 0 [
       For Wine, we measured the longest interval of mice with Rubin's rules in each repeat, in lengths of

@@ -51,11 +51,22 @@ def test_every_committed_row_is_made_and_r_decides_its_own(tmp_path, monkeypatch
     monkeypatch.setattr(disagreements, "N_ROWS", 100)
     rows = pd.DataFrame(Disagreements(Seed(1), ["f1"], 1, 5, str(stand_in), 1).coverage())
     keys = ["experiment", "reading", "method", "measure"]
-    committed = pd.read_csv(COMMITTED / "disagreements.csv").query("experiment != 'wine'")
+    committed = pd.read_csv(COMMITTED / "disagreements.csv").query("experiment in ['mar', 'mcar']")
     assert rows[keys].to_numpy().tolist() == committed[keys].to_numpy().tolist()
     in_r = rows[rows.reading == IN_R]
     assert in_r.value.tolist() == (in_r.measure == "noise").tolist()
     assert rows[(rows.reading != IN_R) & (rows.measure == "noise")].value.mean() > 0.8
+
+
+def test_mixgb_keeps_an_hour_with_two_peaks_only_as_a_factor(monkeypatch):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"instant": 0, "dteday": 0, "hr": rng.integers(24, size=3000)})
+    table["temp"] = rng.normal(size=3000)
+    table["cnt"] = table.hr.isin([8, 17]) + rng.normal(0, 0.1, 3000)
+    monkeypatch.setattr(disagreements, "read_dataset", lambda *_: table)
+    rows = pd.DataFrame(Disagreements(Seed(1), [], 2, 0).bike(Path()))
+    as_number, as_factor = rows.value[rows.method == "mixgb"]
+    assert as_number < -2 * abs(as_factor)
 
 
 def test_samples_of_a_population_are_judged_against_its_truth(monkeypatch):

@@ -43,8 +43,8 @@ def _rows(args: argparse.Namespace) -> list[Row]:
             for row in populations.coverage(name, args.data_dir, _SEED, replicates, _TRUTHS)
         ]
     trial = Disagreements(_SEED, _FUNCTIONS, replicates, _TRUTHS, args.rscript, args.r_replicates)
-    wine = list(trial.wine(args.data_dir))  # first, in case the file cannot be had
-    return [*trial.coverage(), *wine]
+    real = [*trial.wine(args.data_dir), *trial.bike(args.data_dir)]  # first: a file may be missing
+    return [*trial.coverage(), *real]
 
 
 if __name__ == "__main__":

@@ -9,20 +9,20 @@ import numpy as np
 
 from vimpci.dataset import Dataset
 from vimpci.forest.importance import importance
-from vimpci.imputers.mice import mice
-from vimpci.inference.estimates import Estimates, estimate
+from vimpci.imputers.registry import find_imputer
+from vimpci.inference.estimates import Estimates, Intervals, estimate
 from vimpci.inference.jackknife import Jackknife
 from vimpci.runtime.seeds import Seed
 from vimpci.study.amputation import mcar
 from vimpci.study.ground_truth import HIGH_SHARE
 from vimpci.study.inquiry.packages import estimates_in_r
-from vimpci.study.inquiry.readings import OURS, READINGS, Reading
+from vimpci.study.inquiry.readings import OURS, READINGS, Reading, hour_as_factor
 from vimpci.study.inquiry.trials import Row, deleted, mean_row
 from vimpci.study.models import N_FEATURES, find_model
 from vimpci.study.population import Population
 from vimpci.study.stages.fetch import read_dataset
 
-N_ROWS, RATE, WINE_RATE, WINE_SETS = 250, 0.5, 0.1, 5
+N_ROWS, RATE, REAL_RATE, WINE_SETS = 250, 0.5, 0.1, 5
 IN_R = "Our reading, in R's packages"
 
 Analysis = Callable[[Dataset, Seed], Estimates]
@@ -62,20 +62,44 @@ class Disagreements:
         scores = Dataset.numeric(values[:, :-1], values[:, -1])
         grades, codes = np.unique(scores.y, return_inverse=True)
         classes = replace(scores, y=codes.astype(float), n_classes=grades.size)
+        after_mice = partial(_after_imputing, "mice", WINE_SETS)
         runs: list[tuple[str, Dataset, Analysis, int]] = [
-            (OURS, scores, _after_mice, self.replicates),
-            ("Quality is a class", classes, _after_mice, self.replicates),
+            (OURS, scores, after_mice, self.replicates),
+            ("Quality is a class", classes, after_mice, self.replicates),
         ]
         if self.rscript:
             runs.append((IN_R, scores, self._in_r(WINE_SETS), self.r_replicates))
         for label, data, analysis, count in runs:
-            ratios = []
-            for seed in (self.seed.child("wine", r) for r in range(count)):
-                holes = deleted(data, mcar(data, WINE_RATE, seed.rng()))
-                with_holes, whole = (Jackknife().pool(analysis(d, seed)).se for d in (holes, data))
-                ratios.append((with_holes / whole).max())
+            pairs = self._with_and_without_holes("wine", data, analysis, count)
+            ratios = [(with_holes.se / whole.se).max() for with_holes, whole in pairs]
             about = {"experiment": "wine", "reading": label, "method": "mice_rubin"}
             yield about | mean_row("longest", ratios)
+
+    def bike(self, folder: Path) -> Iterator[Row]:
+        """How far one imputation moves the hour, in lengths of the complete data's interval."""
+        table = read_dataset("bike", folder).drop(columns=["instant", "dteday"])
+        values, hour = table.to_numpy(float), list(table).index("hr")
+        numbers = Dataset.numeric(values[:, :-1], values[:, -1])
+        for label, data in (
+            (OURS, numbers),
+            ("The hour is a factor", hour_as_factor(numbers, hour)),
+        ):
+            for imputer in ("mice", "mixgb"):
+                analysis = partial(_after_imputing, imputer, 1)
+                pairs = self._with_and_without_holes("bike", data, analysis, self.replicates)
+                shifts = [
+                    ((with_holes.importance - whole.importance) / (whole.upper - whole.lower))[hour]
+                    for with_holes, whole in pairs
+                ]
+                about = {"experiment": "bike", "reading": label, "method": imputer}
+                yield about | mean_row("shift", shifts)
+
+    def _with_and_without_holes(
+        self, name: str, data: Dataset, analysis: Analysis, count: int
+    ) -> Iterator[list[Intervals]]:
+        for seed in (self.seed.child(name, r) for r in range(count)):
+            holes = deleted(data, mcar(data, REAL_RATE, seed.rng()))
+            yield [Jackknife().pool(analysis(d, seed)) for d in (holes, data)]
 
     def _in_r(self, n_sets: int) -> Analysis:
         return lambda data, seed: estimates_in_r(str(self.rscript), data, n_sets, seed)
@@ -116,6 +140,6 @@ def _after_one_set(reading: Reading, imputer: str, data: Dataset, seed: Seed) ->
     return estimate(data, cells, seed, Jackknife()).summary()
 
 
-def _after_mice(data: Dataset, seed: Seed) -> Estimates:
-    cells = mice(data, seed.child("impute"), WINE_SETS if data.missing.any() else 1)
+def _after_imputing(imputer: str, n_sets: int, data: Dataset, seed: Seed) -> Estimates:
+    cells = find_imputer(imputer)(data, seed.child("impute"), n_sets if data.missing.any() else 1)
     return estimate(data, cells, seed, Jackknife()).summary()

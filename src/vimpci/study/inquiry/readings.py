@@ -39,6 +39,14 @@ def _mar_at_the_full_rate(data: Dataset, rate: float, rng: Generator) -> np.ndar
     return mar(data, min(1, 2 * rate), rng)
 
 
+def hour_as_factor(data: Dataset, hour: int) -> Dataset:
+    """The quiet hours from 1 to 5 share a level, since mixgb classifies among at most 20."""
+    X, n_levels = data.X.copy(), data.n_levels.copy()
+    X[:, hour] = np.where(X[:, hour] == 0, 0, np.maximum(X[:, hour] - 4, 1))
+    n_levels[hour] = 20
+    return replace(data, X=X, n_levels=n_levels)
+
+
 OURS = "Our reading"
 READINGS = (
     Reading(OURS, "mar", mar),
