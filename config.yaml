@@ -104,11 +104,8 @@ scales:
     replicates: {paper: 100, ours: 50, ablation: 50, extensions: 50, extensions_truth: 250}
     benchmark:
       datasets:
-        boston: {ours: 10}
-        california: {paper: 10, ours: 2}
-        concrete: {ours: 10}
-        wine: {ours: 10}
-        bike: {paper: 10, ours: 2}
+        california: {paper: 10, ours: 10}
+        bike: {paper: 10, ours: 10}
 
   # Computes nothing: figures and article from the committed tables.
   published:
