@@ -15,6 +15,12 @@ def friedman(n_rows, n_features=20, missing=0.0):
     return pd.DataFrame(X).add_prefix("x").assign(y=y)
 
 
+def repeated(n_rows, missing):
+    """Each row occurs twice, with other holes."""
+    twice = pd.concat([friedman(n_rows // 2)] * 2, ignore_index=True)
+    return twice.mask(friedman(n_rows, missing=missing).isna())
+
+
 def with_categories(n_rows=10_000):
     """Three classes, from ten numbers and five categorical features of 3 to 30 levels."""
     rng, data = np.random.default_rng(0), friedman(n_rows, 10)

@@ -190,6 +190,8 @@ def variations():
             for name in ("default", "paper")
         ),
         ("none", base, {}),
+        ("tied values, so the imputer checks its sets", base.round(2), {}),
+        ("every row twice, so it repairs them", inputs.repeated(1000, missing=0.2), {}),
         ("10,000 rows", inputs.friedman(10_000, missing=0.2), {}),
         ("200 columns", inputs.friedman(1000, 200, missing=0.2), {}),
         *((f"a feature of {n} levels", inputs.with_levels(base, n), {}) for n in (20, 200)),
