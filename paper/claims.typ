@@ -138,7 +138,7 @@ errors as if they were perfectly correlated.
 
   #let real = refuted.filter(row => row.section == "6")
   #if real.len() > 0 [
-    *Real data* (#cited(real)). These claims describe a figure that we have not seen. The original does
+    *Real data* (#cited(real)). The original describes a figure that we have not seen. It does
     not list its columns or their coding, and California and Bike each exist in more than one version.
     #if failed("bike_mixgb_stays").len() > 0 [
       #let factor = "The hour is a factor"

@@ -43,6 +43,12 @@
   Parentheses hold Monte Carlo standard errors.
 ])
 
+#let parts = (
+  simulation: "The original's simulated results",
+  ours: "Our method's results on the original's design",
+  extensions: "The extension suite's results",
+  benchmark: "The results on real data",
+)
 #block(stroke: 0.5pt, inset: 8pt, width: 100%, text(size: 9.5pt)[
   *Scale of this run: #raw(run.scale).* It has #run.conditions of the original's 216 conditions,
   with #replicates("paper") replicates of the original's methods (the original has 1,000) and
@@ -57,7 +63,7 @@
   vimpci #run.version#if run.commit != none [ at commit #raw(run.commit.slice(0, 10))#if run.modified [ (with local changes)]]
   and seed #run.seed.
   #for (part, origin) in run.kept [
-    That includes the part #raw(part), kept from a run of #origin.date#if origin.commit != none [ at commit #raw(origin.commit.slice(0, 10))].
+    #parts.at(part) are kept from a run of #origin.date#if origin.commit != none [ at commit #raw(origin.commit.slice(0, 10))].
   ]
 ])
 

@@ -17,7 +17,13 @@
 #let percent(share, digits: 0) = fixed(100 * share, digits: digits) + "%"
 #let with-error(value, mcse, digits: 3) = {
   fixed(value, digits: digits)
-  if value != none and mcse != none { "\u{a0}(" + fixed(mcse, digits: digits) + ")" }
+  if value != none and mcse != none {
+    let unit = calc.pow(10.0, -digits)
+    let shown = if 0 < mcse and mcse < unit / 2 { "<" + fixed(unit, digits: digits) } else {
+      fixed(mcse, digits: digits)
+    }
+    "\u{a0}(" + shown + ")"
+  }
 }
 #let estimate(found) = with-error(found.value, found.mcse)
 #let listed(items) = items.join(", ", last: " and ")

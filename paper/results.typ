@@ -41,7 +41,10 @@ intervals. @real-table averages both over the features.
 #let winners = datasets.map(nearest).filter(row => row != none)
 #if winners.len() > 0 [
   Of the original's methods, the one whose centres moved least in this run was
-  #listed(winners.map(row => facts.labels.at(row.method) + " in " + capital(row.dataset))).
+  #winners.map(row => row.method).dedup().map(method => {
+    let where = winners.filter(row => row.method == method).map(row => capital(row.dataset))
+    facts.labels.at(method) + " in " + listed(where)
+  }).join("; ").
 ]
 
 #plot("figure3")
