@@ -55,7 +55,10 @@ with those functions in view. We have no theorem for the method: the evidence is
 == Coverage, length and power
 
 These results rest on #replicates("ours") replicates per condition for our method and
-#replicates("paper") for the original's; comparisons use the replicates that both have.
+#replicates("paper") for the original's; differences are tested on the replicates that both have.
+#if "ours" in run.kept [
+  Our method's lengths are in units of the complete-data intervals of the run that it is kept from.
+]
 #if known("default", "mice_rubin") [
   Over all conditions, the method covers the features that matter at a rate of
   #estimate(numbers.default) (@default_coverage). That is
@@ -85,7 +88,7 @@ variance.
   ablated.map(condition => cell("paper", condition, method).coverage).sum() / ablated.len(),
 )
 #if ablated.len() > 0 [
-  Over its #counted(ablated.len(), "condition") and #replicates("ablation") replicates, the features
+  Over its #counted(ablated.len(), "condition") and at least #replicates("ablation") replicates, the features
   that matter are covered at a mean rate of #mean-coverage("mice_rubin") with neither part,
   #mean-coverage("mice_halves") with the variance alone, #mean-coverage("bart_jackknife") with the
   imputer alone, and #mean-coverage("default") with both.

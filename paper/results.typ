@@ -74,7 +74,7 @@ intervals. @real-table averages both over the features.
 #if known("single_mcar", "rubin_mcar") [
   The features that matter are covered at a rate of #estimate(numbers.single_mcar) after a single
   imputation, and #estimate(numbers.rubin_mcar) with Rubin's rules. With those rules, mice covers
-  #direction(numbers.mice_over_mixgb_mcar, "more often than", "less often than", "not clearly more or less often than")
+  #direction(numbers.mice_over_mixgb_mcar, "more often than", "less often than", "about as often as")
   mixgb; the difference is #estimate(numbers.mice_over_mixgb_mcar).
 ]
 
