@@ -1,6 +1,7 @@
 """Draw one figure from a folder of summary tables."""
 
 import argparse
+import gc
 from pathlib import Path
 
 from vimpci.study.figures.catalogue import FIGURES
@@ -27,4 +28,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    gc.disable()  # looking for garbage takes a quarter of this short process's time
     main()
+    gc.freeze()  # or Python looks once more as it exits
