@@ -76,3 +76,11 @@ def test_a_wrong_setting_stops_at_once_with_a_message(tmp_path, setting, message
     assert message in output
     assert "Traceback" not in output
     assert not (tmp_path / "results").exists()
+
+
+def test_a_data_set_alone_gives_its_rows_of_the_whole_run_and_an_article(finished, run):
+    (run.results / "paper.pdf").unlink()
+    run.snakemake("all", cores=2, config=["dataset=boston"])
+    assert run.tables()["benchmark.csv"] == finished.tables()["benchmark.csv"]
+    assert len(run.tables()["cells.csv"].splitlines()) == 1
+    assert (run.results / "paper.pdf").is_file()

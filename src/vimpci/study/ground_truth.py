@@ -23,7 +23,7 @@ _POPULATION_ROWS = 200_000
 def truth_table(inputs: Inputs, truths: list[Settings], truth_size: int) -> pd.DataFrame:
     """One row per scenario, size, function and feature."""
     rows = [row for truth in truths for row in _rows(inputs, **truth)]
-    table = as_table(rows, _COLUMNS)
+    table = as_table(rows, _COLUMNS).astype({"truth": float})  # even with no rows
     paper = table["scenario"] == PAPER
     ranked = table[paper & (table["n"] == truth_size)]
     top = ranked[ranked["group"] == "signal"].nlargest(round(HIGH_SHARE * len(ranked)), "truth")
