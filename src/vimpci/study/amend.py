@@ -9,7 +9,7 @@ import pandas as pd
 
 from vimpci.errors import InputError
 from vimpci.study.batch import Settings
-from vimpci.study.design import BENCHMARK, FAMILY_PARTS, PARTS, cells, part_of
+from vimpci.study.design import BENCHMARK, FAMILY_PARTS, PARTS, part_of, possible_cells
 from vimpci.study.files import checksum
 from vimpci.study.publish import publish, read_provenance
 from vimpci.study.summaries import FILES, PROVENANCE_FILE, read_summary, write_summary
@@ -74,11 +74,10 @@ def _joint_record(new: Settings, old: Settings, kept: list[str]) -> Settings:
 
 def _design(settings: Settings) -> pd.DataFrame:
     """Each cell and method with its part, in the order of a whole run's tables."""
-    everything = settings | {"benchmark": settings["benchmark"] | {"download": True}}
     return pd.DataFrame(
         cell.key
         | {"method": name, "part": part_of(cell.scenario, settings["methods"][name]["family"])}
-        for cell in cells(everything)
+        for cell in possible_cells(settings)
         for name in cell.replicates
     )
 

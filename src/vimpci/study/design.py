@@ -67,6 +67,11 @@ def cells(settings: Settings) -> list[Cell]:
     return found
 
 
+def possible_cells(settings: Settings) -> list[Cell]:
+    """The cells of a run that has every real data set, whichever this computer holds."""
+    return cells(settings | {"benchmark": settings["benchmark"] | {"download": True}})
+
+
 def part_of(scenario: str, family: str) -> str:
     """The part of the study that a family of methods in a scenario belongs to."""
     if scenario == PAPER:

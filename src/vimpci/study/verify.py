@@ -14,7 +14,7 @@ from vimpci.errors import InputError
 from vimpci.runtime.workers import Workers
 from vimpci.study.batch import Settings
 from vimpci.study.computer import describe_computer
-from vimpci.study.design import BENCHMARK, Cell, cells
+from vimpci.study.design import BENCHMARK, Cell, possible_cells
 from vimpci.study.jobs import compute
 from vimpci.study.plan import RECORDED_REPLICATES, Planner
 from vimpci.study.publish import read_provenance
@@ -53,10 +53,9 @@ def verify(tables: Path, workers: Workers) -> str:
 def sample(settings: Settings, recorded: pd.DataFrame) -> list[Cell]:
     """The first replicates of every cell, on some of its functions, taken in turn."""
     # Which real data sets a run had at hand shows in its records, not in its settings.
-    everything = settings | {"benchmark": settings["benchmark"] | {"download": True}}
     chosen, ran = [], set(recorded["function"])
     turns: dict[tuple[str, bool], int] = {}
-    for cell in cells(everything):
+    for cell in possible_cells(settings):
         if cell.scenario == BENCHMARK and not (
             cell.source in ran
             and cell.n <= _MOST_REAL_ROWS
