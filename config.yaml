@@ -7,9 +7,10 @@ level: 0.95
 chunk: 50 # replicates per job; it changes no number
 data_dir: data # holds the real data sets, or receives them
 published_dir: paper # where `publish` writes, and `verify` and scale=published read
+amend_from: "" # for `amend`: the tables of a run made elsewhere, in place of this one's
 
 # What to run. An empty list means all: for instance --config function=f1 size=250 rate=0.3
-parts: [simulation, ours, extensions, benchmark]
+parts: [simulation, ours, extensions, benchmark, our_benchmark, readings]
 scenario: []
 function: []
 size: []
@@ -20,7 +21,7 @@ method: []
 
 replicates:
   paper: 1000 # the paper's six methods
-  ours: 1000 # our default method; mice_rubin runs at least as often, for comparison
+  ours: 1000 # our default method, and its rivals
   ablation: 200
   extensions: 200
   truth: 1000 # complete data sets behind each true importance
@@ -34,20 +35,28 @@ simulation:
   rates: [0.1, 0.3, 0.5]
   truth_size: 250 # the paper's truth and its groups come from this size alone
 
-# A method is an imputer, a variance and the number of completed sets that it pools.
+# How the parts `simulation` and `benchmark` depart from the plainest reading of the paper:
+# any of target_deleted, mar_of_all_rows, no_matching, calendar_factors. See docs/readings.md.
+reading: []
+
+# A method is an imputer, a variance and the number of completed sets that it pools. Its preset
+# names its forest and importance, and so the truth that it is judged against.
 # In place of an imputer, `none` takes the data before amputation and `listwise` the complete rows.
 methods:
-  mice: {family: paper, imputer: mice, variance: Jackknife, sets: 1, label: mice}
-  missranger: {family: paper, imputer: missranger, variance: Jackknife, sets: 1, label: missRanger}
-  mixgb: {family: paper, imputer: mixgb, variance: Jackknife, sets: 1, label: mixgb}
-  mice_rubin: {family: paper, imputer: mice, variance: Jackknife, sets: 5, label: mice + Rubin}
-  mixgb_rubin: {family: paper, imputer: mixgb, variance: Jackknife, sets: 5, label: mixgb + Rubin}
-  complete: {family: paper, imputer: none, variance: Jackknife, sets: 1, label: no missing values}
-  default: {family: ours, imputer: bart, variance: HalfSamples, sets: 10, label: BART + half-samples}
-  default_complete: {family: ours, imputer: none, variance: HalfSamples, sets: 1, label: "half-samples, no missing values"}
-  bart_jackknife: {family: ablation, imputer: bart, variance: Jackknife, sets: 5, label: BART + jackknife}
-  mice_halves: {family: ablation, imputer: mice, variance: HalfSamples, sets: 5, label: mice + half-samples}
-  complete_case: {family: baseline, imputer: listwise, variance: HalfSamples, sets: 1, label: complete cases}
+  mice: {family: paper, imputer: mice, variance: Jackknife, sets: 1, preset: paper, label: mice}
+  missranger: {family: paper, imputer: missranger, variance: Jackknife, sets: 1, preset: paper, label: missRanger}
+  mixgb: {family: paper, imputer: mixgb, variance: Jackknife, sets: 1, preset: paper, label: mixgb}
+  mice_rubin: {family: paper, imputer: mice, variance: Jackknife, sets: 5, preset: paper, label: mice + Rubin}
+  mixgb_rubin: {family: paper, imputer: mixgb, variance: Jackknife, sets: 5, preset: paper, label: mixgb + Rubin}
+  complete: {family: paper, imputer: none, variance: Jackknife, sets: 1, preset: paper, label: no missing values}
+  default: {family: ours, imputer: bart, variance: HalfSamples, sets: 10, preset: default, label: BART + half-samples}
+  default_complete: {family: ours, imputer: none, variance: HalfSamples, sets: 1, preset: default, label: "half-samples, no missing values"}
+  bart_jackknife: {family: ablation, imputer: bart, variance: Jackknife, sets: 5, preset: paper, label: BART + jackknife}
+  mice_halves: {family: ablation, imputer: mice, variance: HalfSamples, sets: 5, preset: default, label: mice + half-samples}
+  complete_case: {family: baseline, imputer: listwise, variance: HalfSamples, sets: 1, preset: default, label: complete cases}
+
+# The paper's methods that run beside ours, on the same data: y complete, under the plain reading.
+rivals: [mice, mice_rubin, mixgb_rubin, complete]
 
 # Options for the engine. Those not given keep the library's defaults, which are the paper's.
 forest: {n_trees: 250}
@@ -95,6 +104,28 @@ benchmark:
     # Add those two to `drop` for the 12 that don't give it away.
     bike: {paper: 100, ours: 100, chunk: 2, drop: [instant, dteday]}
 
+# Samples of 1,000 rows from large real tables, in the part `our_benchmark`.
+populations: {datasets: [california, bike], replicates: 10, truth: 250}
+
+# The experiment that chooses `reading`: the paper's methods under each reading that is `tried`.
+readings:
+  seed: 4711 # not the run's own, so that the choice cannot flatter it
+  replicates: 10
+  chunk: 10
+  simulation: {} # how its design differs from the one above
+  datasets: [boston, california, concrete, wine, bike]
+  rows: 2000 # sampled from the larger data sets
+  tried:
+    - [target_deleted]
+    - [target_deleted, mar_of_all_rows]
+    - [target_deleted, no_matching]
+    - [target_deleted, mar_of_all_rows, no_matching]
+    - [target_deleted, calendar_factors]
+    - [target_deleted, mar_of_all_rows, calendar_factors]
+    - [target_deleted, no_matching, calendar_factors]
+    - [target_deleted, mar_of_all_rows, no_matching, calendar_factors]
+    - []
+
 # Each scale lists how it differs from the settings above.
 scales:
   full:
@@ -115,6 +146,13 @@ scales:
     chunk: 2
     replicates: {paper: 2, ours: 2, ablation: 2, extensions: 2, truth: 50, extensions_truth: 50}
     extensions: {only: [correlated_05, binary, depends_on_y, differences]}
+    populations: {replicates: 2, truth: 10}
+    readings: &brief
+      replicates: 1
+      chunk: 1
+      simulation: {sizes: [100], mechanisms: [mar], rates: [0.3]}
+      datasets: [boston]
+      tried: [[], [target_deleted, mar_of_all_rows, no_matching]]
     benchmark:
       download: false
       datasets:
@@ -134,11 +172,13 @@ scales:
       Jackknife: {n_subsamples: 10}
     ablation:
       - {size: 100, mechanism: mar, rate: 0.3}
+    reading: [target_deleted]
     extensions: {only: [n60]}
+    readings: {<<: *brief, datasets: [], tried: [[mar_of_all_rows, no_matching]]}
     benchmark:
       download: false
       datasets:
-        boston: {paper: 2, ours: 0, chunk: 2, rows: 120}
+        boston: {paper: 2, ours: 2, chunk: 2, rows: 120}
         california: {paper: 0, ours: 0}
         concrete: {paper: 0, ours: 0}
         wine: {paper: 0, ours: 0}

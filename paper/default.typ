@@ -7,10 +7,15 @@ response, the importance is biased in every completed set alike.
 #if "mice_rubin" in facts.debiased {
   let found = facts.debiased.mice_rubin
   [With mice and Rubin's rules, the features that matter are covered at a rate of
-    #fixed(found.coverage). With each feature's mean bias over the #replicates("paper") replicates taken
+    #fixed(found.coverage). With each feature's mean bias over the #replicates("rivals") replicates taken
     out, the rate would be #fixed(found.coverage_debiased).]
 }
 Our default method changes both the imputer and the variance. Its target is the truth at the matching $n$.
+We judge it as analysts would use it, under the plain reading and so with the response complete. The
+original's methods run again beside it on the same data, and each method meets the truth of its own
+forest and importance. Their figures here therefore need not be those of the sections above.
+
+#out-of-date("ours", "extensions", "our_benchmark")
 
 == Method
 
@@ -55,10 +60,7 @@ with those functions in view. We have no theorem for the method: the evidence is
 == Coverage, length and power
 
 These results rest on #replicates("ours") replicates per condition for our method and
-#replicates("paper") for the original's; differences are tested on the replicates that both have.
-#if "ours" in run.kept [
-  Our method's lengths are in units of the complete-data intervals of the run that it is kept from.
-]
+#replicates("rivals") for the original's; differences are tested on the replicates that both have.
 #if known("default", "mice_rubin") [
   Over all conditions, the method covers the features that matter at a rate of
   #estimate(numbers.default) (@default_coverage). That is
@@ -67,6 +69,10 @@ These results rest on #replicates("ours") replicates per condition for our metho
   #estimate(numbers.power_default) have an interval above zero, which is
   #direction(numbers.power_gain, "more than", "less than", "not clearly different from") the
   #estimate(numbers.power_mice_rubin) of mice with Rubin's rules (@default_power).
+  #if known("mixgb_rubin") [
+    Mixgb with Rubin's rules covers at #estimate(numbers.mixgb_rubin), and its share above zero is
+    #estimate(numbers.power_mixgb_rubin).
+  ]
 ] else [@default_coverage shows its coverage, and @default_power its length and power.]
 #if known("default_complete", "complete") [
   On complete data, where only the variance differs, coverage is #estimate(numbers.default_complete)
@@ -83,9 +89,9 @@ variance.
 #let parts = ("mice_rubin", "mice_halves", "bart_jackknife", "default")
 #let ablated = (
   facts.cells.filter(row => row.method == "mice_halves").map(row => row.condition)
-).filter(condition => parts.all(method => cell("paper", condition, method) != none))
+).filter(condition => parts.all(method => cell("ours", condition, method) != none))
 #let mean-coverage(method) = fixed(
-  ablated.map(condition => cell("paper", condition, method).coverage).sum() / ablated.len(),
+  ablated.map(condition => cell("ours", condition, method).coverage).sum() / ablated.len(),
 )
 #if ablated.len() > 0 [
   Over its #counted(ablated.len(), "condition") and at least #replicates("ablation") replicates, the features
@@ -108,7 +114,7 @@ other sample sizes and other quantities: the importance of the whole ensemble, o
 and the difference between two. With correlated features, those outside the formula need not have a
 truth of zero, so every truth is the simulated mean. Under not-at-random missingness (MNAR) the
 method's assumptions are false, and we set no target.
-#let suite(method) = facts.cells.filter(row => row.scenario != "paper" and row.method == method)
+#let suite(method) = facts.cells.filter(row => row.scenario not in ("paper", "ours") and row.method == method)
 #let held = suite("default").filter(row => row.mechanism != "mnar" and row.coverage != none)
 #if held.len() > 0 {
   let ranked = held.sorted(key: row => row.coverage)
@@ -125,12 +131,12 @@ method's assumptions are false, and we set no target.
 
 #plot("extensions")
 
-== Real tables
+== Real tables <real-tables>
 
-@default_benchmark and @real-table place the method in the real-data benchmark. Its
+@default_benchmark places the method in the real-data benchmark. Its
 lengths there mix two effects, the holes and the different variance; the interval on complete data in
 the figure separates them.
-#let on-real(method) = facts.real_data.filter(row => row.method == method)
+#let on-real(method) = facts.our_real_data.filter(row => row.method == method)
 #let total(method, column) = on-real(method).map(row => row.at(column)).sum()
 #if on-real("default").len() > 0 and on-real("mice_rubin").len() > 0 [
   Its mean interval holds the complete data's importance for #total("default", "held") of the
@@ -140,34 +146,36 @@ the figure separates them.
 
 That benchmark cannot show coverage. A side experiment can: it takes a large table as the population,
 draws samples of 1,000 rows, and deletes cells completely at random. The truth is the mean importance
-over 250 complete samples. We use California, and Bike without the two features that add up to its
-response. @populations-table gives the result.
-#let populations = facts.inquiry.populations
-#let lowest(preset) = {
-  let row = populations.filter(row => row.preset == preset).sorted(key: row => row.value).first()
-  [#estimate(row) (#capital(row.dataset), #percent(row.rate) missing)]
-}
-Our method's lowest coverage is #lowest("default"), and that of mice with Rubin's rules #lowest("paper").
-California's house values depend on ratios of nearly collinear counts, such as people per household,
-which the imputer's model of the response captures only in part.
+over many complete samples. We use California, and Bike without the two features that add up to its
+response.
+#let populations = facts.populations
+#if populations.len() == 0 [This run has neither table.] else [
+  #let lowest(preset) = {
+    let row = populations.filter(row => row.preset == preset).sorted(key: row => row.value).first()
+    [#estimate(row) (#capital(row.dataset), #percent(row.rate) missing)]
+  }
+  In @populations-table, our method's lowest coverage is #lowest("default"), and that of mice with Rubin's rules #lowest("paper").
+  California's house values depend on ratios of nearly collinear counts, such as people per household,
+  which the imputer's model of the response captures only in part.
 
-#let rates = populations.map(row => row.rate).dedup()
-#figure(
-  ruled(
-    2 + rates.len(),
-    ("Population", "Method") + rates.map(rate => percent(rate) + " missing"),
-    populations
-      .map(row => (row.dataset, row.preset))
-      .dedup()
-      .map(((dataset, preset)) => (
-        (capital(dataset), if preset == "default" { "ours" } else { "mice + Rubin" })
-          + populations.filter(row => (row.dataset, row.preset) == (dataset, preset)).map(estimate)
-      )),
-    align: (x, _) => if x < 2 { left } else { right },
-  ),
-  caption: [Mean coverage of all features, in #populations.first().replicates samples from a real table.],
-  placement: auto,
-) <populations-table>
+  #let rates = populations.map(row => row.rate).dedup()
+  #figure(
+    ruled(
+      2 + rates.len(),
+      ("Population", "Method") + rates.map(rate => percent(rate) + " missing"),
+      populations
+        .map(row => (row.dataset, row.preset))
+        .dedup()
+        .map(((dataset, preset)) => (
+          (capital(dataset), if preset == "default" { "ours" } else { "mice + Rubin" })
+            + populations.filter(row => (row.dataset, row.preset) == (dataset, preset)).map(estimate)
+        )),
+      align: (x, _) => if x < 2 { left } else { right },
+    ),
+    caption: [Mean coverage of all features, in #populations.first().replicates samples from a real table.],
+    placement: auto,
+  ) <populations-table>
+]
 
 #plot("default_benchmark")
 

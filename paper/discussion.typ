@@ -12,7 +12,7 @@
 is #outcome("single_fails"), and that Rubin's rules improve on it is #outcome("rubin_improves"). Its
 preference for mice over mixgb under MCAR is #outcome("mice_beats_mixgb"), and its warning against
 $n = 100$ is #outcome("undercover_at_100"). A verdict is a statement about our test of a sentence, under
-our readings. It is not a finding of error in the original.
+a reading that was itself chosen for its agreement (@choice). It is not a finding of error in the original.
 
 *The target.* All intervals here, ours included, are judged against what a forest of this kind would
 find on average in complete data. They do not aim at the population importance, and the expected
@@ -20,6 +20,7 @@ importance changes with the number of rows (@target). Importances from tables of
 not be compared as if they estimated one quantity, and none of them is a causal effect.
 
 *Our method.*
+#if "ours" in run.out_of_date [What follows is of the earlier form that @default-method measured.]
 #let missed = with-verdict(facts.targets, "missed")
 #let met = with-verdict(facts.targets, "met")
 #if missed.len() > 0 [
@@ -28,7 +29,7 @@ not be compared as if they estimated one quantity, and none of them is a causal 
   Its intervals deserve the least trust there.
 ] else if run.conditions == 216 and met.len() > 0 and met.len() == facts.targets.len() [
   It meets every target of @targets-table. For incomplete tables like those simulated, we recommend it;
-  @populations-table shows that real tables can be harder.
+  real tables can be harder (@real-tables).
 ] else [
   This run is too small or too narrow to judge it against all its targets.
 ]
@@ -42,6 +43,5 @@ and the extension suite reuses them. Every simulated table has 20 features. The 
 develop the imputer's repair, so they flatter it.
 
 *Reproducing this article.* One workflow makes every figure and table, and this text takes its results
-from them. The side experiments have a command of their own,
-and do not change with the run's scale. The compendium's documentation gives the commands. Its `claims.toml` holds the test behind each
+from them. The compendium's documentation gives the commands. Its `claims.toml` holds the test behind each
 claim, and the verdicts are also written as CSV.

@@ -27,7 +27,7 @@
   *Abstract.* Föge and Pauly asked whether confidence intervals for random-forest permutation
   importance survive the imputation of missing values. We rebuilt their study from its text, with new
   code for every step, and turned #facts.claims.len() of their statements into tests. The verdicts
-  are #tally(facts.claims, "reproduced", "not reproduced", "undecided").
+  are #tally(facts.claims, ..verdicts).
   #if known("rubin_gain") [
     For features that matter, pooling imputations by Rubin's rules covers
     #direction(numbers.rubin_gain, "more often than", "less often than", "not clearly more or less often than")
@@ -36,19 +36,16 @@
   We also measure how far the simulated truth lies from the population importance, and propose an
   interval that combines imputation under a flexible outcome model with a half-sample variance.
   #if known("default", "mice_rubin") [
-    Its mean coverage for those features is #estimate(numbers.default) at a nominal
-    #percent(run.level), against #estimate(numbers.mice_rubin) for mice with Rubin's rules, the
-    original's recommendation. On samples from real tables it can cover less.
+    With the response complete, it covers those features' truth at the matching sample size at a rate
+    of #estimate(numbers.default), at a nominal #percent(run.level). Mice with Rubin's rules, the
+    original's recommendation, reaches #estimate(numbers.mice_rubin) on the same data. Against the
+    original's truth the two rates are #estimate(numbers.default_original) and
+    #estimate(numbers.mice_rubin_original). On samples from real tables ours can cover less.
+    #if "ours" in run.out_of_date [These figures are of an earlier form of our method; see the box.]
   ]
   Parentheses hold Monte Carlo standard errors.
 ])
 
-#let parts = (
-  simulation: "The original's simulated results",
-  ours: "Our method's results on the original's design",
-  extensions: "The extension suite's results",
-  benchmark: "The results on real data",
-)
 #block(stroke: 0.5pt, inset: 8pt, width: 100%, text(size: 9.5pt)[
   *Scale of this run: #raw(run.scale).* It has #run.conditions of the original's 216 conditions,
   with #replicates("paper") replicates of the original's methods (the original has 1,000) and
@@ -59,17 +56,27 @@
     #counted(run.functions, "function"), #run.n_trees trees, #run.n_subsamples subsamples, a level of
     #percent(run.level), and takes the original's truth from $n = #run.truth_size$.
   ]
-  The run took #fixed(run.core_hours, digits: if run.core_hours < 1 { 2 } else { 1 }) core-hours with
-  vimpci #run.version#if run.commit != none [ at commit #raw(run.commit.slice(0, 10))#if run.modified [ (with local changes)]]
-  and seed #run.seed.
-  #for (part, origin) in run.kept [
-    #parts.at(part) are kept from a run of #origin.date#if origin.commit != none [ at commit #raw(origin.commit.slice(0, 10))].
+  #let used = run.reading.values().dedup()
+  #for names in used [
+    #let parts = run.reading.keys().filter(part => run.reading.at(part) == names)
+    #capital(listed(parts.map(part => part-names.at(part)))) ran under #reading-name(names).
+    #if facts.trial != none and names != facts.trial.chosen [*That is not the reading that @choice chooses.*]
   ]
+  The run took #fixed(run.core_hours, digits: if run.core_hours < 1 { 2 } else { 1 }) core-hours, with
+  seed #run.seed.
+  #let source(origin) = (origin.version, origin.date, origin.commit, origin.modified)
+  #for (version, date, commit, modified) in run.origins.map(source).dedup() [
+    #let own = run.origins.filter(origin => source(origin) == (version, date, commit, modified))
+    On #date, vimpci #version#if commit != none [ at commit #raw(commit.slice(0, 10))#if modified [ (with local changes)]]
+    computed #if own.len() == run.origins.len() [it all] else { listed(own.map(origin => part-names.at(origin.part))) }.
+  ]
+  #out-of-date(..part-names.keys())
 ])
 
 #include "methods.typ"
 #include "results.typ"
 #include "claims.typ"
+#include "choice.typ"
 #include "default.typ"
 #include "discussion.typ"
 

@@ -35,12 +35,14 @@ sample variance $B_j$ of the importances.
 
 == Imputers
 
-All three imputers visit the incomplete features in turn, predict each from the other columns and the
-response, and copy the value of one of five observed rows with a similar prediction. They differ in
+All three imputers visit the incomplete columns in turn, predict each from the others, the response
+among them, and copy the value of one of five observed rows with a similar prediction. They differ in
 the predictor: Bayesian linear regression in mice @vanbuuren2011, a random forest in missRanger, which
 descends from missForest @stekhoven2012, and boosted trees in mixgb @deng2024. The original compares
 six methods: one imputation by each of the three, mice and mixgb with Rubin's rules over five sets,
 and data with nothing missing.
+#let as-read = run.reading.at("simulation", default: ())
+#if "no_matching" in as-read [In this run mixgb fills in the prediction itself (@choice).]
 
 We wrote the forest and the imputers anew in Python. The compendium's tests compare them with values
 recorded from the R packages: importances, jackknife errors, imputation errors and the ground truth.
@@ -51,17 +53,25 @@ The twelve regression functions of the original's section 4, with 20 independent
 sampled at $n$ = 100, 250 and 500.
 Cells are then deleted completely at random (MCAR), or at random given the second feature (MAR), at
 nominal rates of 10%, 30% and 50%. That makes 216 conditions.
+#if "target_deleted" in as-read [
+  The response is deleted and imputed like any feature (@choice).
+] else [The response stays complete.]
 #if "MAR" in facts.missingness [
-  MAR touches only half of the rows, so it deletes
+  MAR touches only half of the rows, and deletes
   #listed(facts.missingness.MAR.map(row => percent(row.realised_rate, digits: 1))) of the cells at
-  nominal rates of #listed(facts.missingness.MAR.map(row => percent(row.rate))). The two mechanisms are
-  therefore not comparable at equal nominal rates.
+  nominal rates of #listed(facts.missingness.MAR.map(row => percent(row.rate))).
+  #if "mar_of_all_rows" not in as-read [The two mechanisms are therefore not comparable at equal nominal rates.]
 ]
 
 The truth is the mean of @importance over many complete data sets with $n = 250$, and zero for
 features that a function does not use. It sorts the 240 features into _noise_, the tenth with the
 highest truth (_high importance_), and the rest (_moderate importance_). The _features that matter_
-are the last two groups together.
+are the last two groups together. A truth that lies within #facts.rules.clear_errors of its own Monte
+Carlo errors of zero is never ranked high.
+#if facts.unclear_high.len() > 0 [
+  The results for #listed(facts.unclear_high.keys().map(name => part-names.at(name, default: part-names.simulation)))
+  predate this rule, and count #calc.max(..facts.unclear_high.values()) such features as high.
+]
 
 All methods and conditions of one $n$ see the same complete data in a given replicate, so comparisons
 are paired. Monte Carlo standard errors @morris2019 stand in parentheses and treat a replicate as one
@@ -74,4 +84,5 @@ Boston's feature `B` builds in an assumption about race and house prices. We kee
 original, and its importance is no finding.
 
 We had the original's text, but neither its code nor its figures. @readings in the appendix lists the
-places where the text leaves a choice, and what we chose.
+places where the text leaves a choice, and what we chose. @choice explains the four choices that
+results had to decide.

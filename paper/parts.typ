@@ -46,6 +46,35 @@
 #let tally(rows, ..verdicts) = listed(
   verdicts.pos().map(verdict => str(with-verdict(rows, verdict).len()) + " " + verdict),
 )
+#let verdicts = ("reproduced", "partly reproduced", "not reproduced", "undecided")
+#let cited(rows) = (
+  (if rows.len() == 1 { "claim " } else { "claims " }) + listed(rows.map(row => str(row.number)))
+)
+#let departures = (
+  target_deleted: "the response is deleted too",
+  mar_of_all_rows: "MAR's rate is a share of all rows",
+  no_matching: "mixgb does not match",
+  calendar_factors: "Bike's calendar columns are factors",
+)
+#let reading-name(names) = if names.len() == 0 { "the plain reading" } else {
+  "the reading in which " + listed(names.map(name => departures.at(name).replace("'", "’")))
+}
+#let part-names = (
+  simulation: "the original’s simulation",
+  ours: "our method on that design",
+  extensions: "the extension suite",
+  benchmark: "the original’s real data",
+  our_benchmark: "our method on real data",
+  readings: "the trial of the readings",
+)
+// What those of the parts measured that the code has since left behind.
+#let out-of-date(..parts) = {
+  let marked = parts.pos().filter(part => part in run.out_of_date)
+  for reason in marked.map(part => run.out_of_date.at(part)).dedup() {
+    let these = marked.filter(part => run.out_of_date.at(part) == reason)
+    [*Out of date: #listed(these.map(part => part-names.at(part))).* #reason ]
+  }
+}
 #let cell(scenario, condition, method) = facts.cells.find(row => (
   (row.scenario, row.condition, row.method) == (scenario, condition, method)
 ))
@@ -91,7 +120,6 @@
 #let by-condition(methods, entry) = {
   let rows = facts.cells.filter(row => row.scenario == "paper")
   let ran = methods.filter(method => rows.any(row => row.method == method))
-  let unimputed(method) = if method == "default" { "default_complete" } else { "complete" }
   let (complete, incomplete) = (true, false).map(wanted => (
     rows.filter(row => (row.mechanism == "none") == wanted).map(row => row.condition).dedup()
   ))
@@ -105,7 +133,7 @@
   ruled(
     ran.len() + 1,
     ("Condition",) + ran.map(method => facts.labels.at(method)),
-    complete.map(it => line(it, unimputed)) + incomplete.map(it => line(it, method => method)),
+    complete.map(it => line(it, _ => "complete")) + incomplete.map(it => line(it, method => method)),
     align: (x, _) => if x == 0 { left } else { right },
   )
 }

@@ -49,7 +49,7 @@ intervals. @real-table averages both over the features.
 
 #plot("figure3")
 
-#let shown = (original + ("default",)).filter(method => facts.real_data.any(row => row.method == method))
+#let shown = original.filter(method => facts.real_data.any(row => row.method == method))
 #figure(
   ruled(
     shown.len() + 1,
@@ -97,7 +97,6 @@ rows. We know each $m$, so we can compute both (@truth).
 ]
 Coverage in the original, and here, says nothing about $I(j)$ where the two differ. Functions 2 and 3
 barely depend on their fourth feature, whose simulated truth is therefore mostly Monte Carlo noise.
-Function 2's response is so large that this noise can rank among the high importances.
 
 #plot("truth")
 

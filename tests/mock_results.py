@@ -8,6 +8,7 @@ import pandas as pd
 import yaml
 
 CONFIG = yaml.safe_load((Path(__file__).parents[1] / "config.yaml").read_bytes())
+RIVALS = [name for name in CONFIG["rivals"] if name != "complete"]
 CELL = ["scenario", "n", "mechanism", "rate"]
 SIZES = {"noise": 180, "moderate": 36, "high": 24, "signal": 10}
 # How much coverage each method loses per unit of the missing rate.
@@ -25,12 +26,15 @@ def true_coverage(method, group, rate):
 def conditions():
     """(scenario, n, mechanism, rate, method, group) of everything that is run."""
     for n, group in product((100, 250, 500), ("noise", "moderate", "high")):
+        yield "paper", n, "none", 0.0, "complete", group
         for method in ("complete", "default_complete"):
-            yield "paper", n, "none", 0.0, method, group
+            yield "ours", n, "none", 0.0, method, group
         for mechanism, rate in product(("mcar", "mar"), (0.1, 0.3, 0.5)):
             ablated = (mechanism, rate) == ("mcar", 0.3)
-            for method in list(LOSS)[: 8 if ablated else 6]:
+            for method in list(LOSS)[:5]:
                 yield "paper", n, mechanism, rate, method, group
+            for method in [*RIVALS, *list(LOSS)[5 : 8 if ablated else 6]]:
+                yield "ours", n, mechanism, rate, method, group
     for scenario in CONFIG["extensions"]["scenarios"]:
         mechanism = "mnar" if scenario == "not_at_random" else "mcar"
         for method, group in product(CONFIG["extensions"]["methods"], ("noise", "signal")):
@@ -50,7 +54,7 @@ def mock_tables(count=60):
     replicates["above_zero"] = np.where(replicates.group == "noise", 0.001, replicates.chance)
     replicates["relative_length"] = rng.normal(1 + replicates.rate, 0.05)
 
-    design = replicates[(replicates.scenario == "paper") & (replicates.group != "noise")]
+    design = replicates[replicates.group.isin(["moderate", "high"])]
     grouped = pd.concat([replicates, design.assign(group="signal")]).groupby(list(keys)[:6])
     measures = grouped[["coverage", "coverage_paper", "above_zero", "relative_length"]]
     cells = measures.mean().join(measures.sem().add_suffix("_mcse")).reset_index()
@@ -60,7 +64,9 @@ def mock_tables(count=60):
     names = pd.DataFrame(product(range(1, 13), range(1, 21)), columns=["function", "feature"])
     names = ("f" + names[["function"]].astype(str)).join("x" + names.feature.astype(str))
     names = names.assign(scenario="paper", group=rng.permutation(groups))
-    features = keys.merge(names).assign(replicates=count)
+    features = keys.merge(pd.concat([names, names.assign(scenario="ours")])).assign(
+        replicates=count
+    )
     for column in ("coverage", "coverage_paper"):
         features[column] = rng.binomial(count, features.chance) / count
     features = features.assign(truth=1.0, bias=rng.normal(-0.1, 0.1, len(features)), sd=0.2)
@@ -68,6 +74,7 @@ def mock_tables(count=60):
 
     truth = names.assign(population=rng.lognormal(0, 2, 240))
     truth = truth.merge(pd.DataFrame({"n": [100, 250, 500]}), how="cross").assign(datasets=1000)
+    truth = truth.assign(preset="paper", simulated_mcse=0.0)
     truth["truth"] = truth.population * truth.n / 700 * rng.uniform(0.5, 1.2, len(truth))
 
     quartiles = {"whisker_low": 0.3, "q25": 0.8, "median": 1.0, "q75": 1.3, "whisker_high": 2.0}
@@ -80,7 +87,7 @@ def mock_tables(count=60):
         "replicates": replicates,
         "cells": cells,
         "lengths": lengths,
-        "widths": widths.assign(scenario="paper", method="default", replicates=count),
+        "widths": widths.assign(scenario="ours", method="default", replicates=count),
         "missingness": keys[CELL].drop_duplicates().assign(realised_rate=keys.rate),
         "benchmark": mock_benchmark(rng, count),
         "methods": _listing(CONFIG["methods"], "method"),
@@ -90,21 +97,37 @@ def mock_tables(count=60):
 
 def mock_benchmark(rng, count):
     widths = {"boston": 13, "california": 8, "concrete": 8, "wine": 11, "bike": 14}
-    methods = [*list(LOSS)[:6], "complete", "default_complete"]
+    methods = [("benchmark", name) for name in [*list(LOSS)[:5], "complete"]]
+    methods += [("our_benchmark", m) for m in [*CONFIG["rivals"], "default", "default_complete"]]
     rows = pd.DataFrame(
         [
-            (name, f"feature {j}", m)
+            (name, f"feature {j}", *m)
             for name in widths
             for m in methods
             for j in range(widths[name])
         ],
-        columns=["dataset", "feature", "method"],
+        columns=["dataset", "feature", "scenario", "method"],
     )
     rows = rows.assign(rows=500, repeats=count, shift_mcse=0.001, std_length_mcse=0.001)
     rows["shift"] = rng.choice([-1, 1], len(rows)) * rows.method.map(LOSS)
     rows["std_length"] = rng.uniform(1, 1.5, len(rows))
     half = rows.std_length / 2
     return rows.assign(std_lower=rows["shift"] - half, std_upper=rows["shift"] + half)
+
+
+def mock_readings(tables):
+    """The tables of two readings. Only under the second does missRanger's coverage collapse."""
+    plain = tables["replicates"].query("scenario == 'paper'").assign(reading="plain")
+    collapses = plain.eval("method == 'missranger' and rate == 0.5 and mechanism == 'mcar'")
+    deleted = plain.assign(reading="target_deleted")
+    deleted.loc[collapses & (plain.group != "noise"), "coverage_paper"] /= 10
+    real = tables["benchmark"].query("scenario == 'benchmark'")
+    return {
+        "readings": pd.concat([plain, deleted]),
+        "readings_benchmark": pd.concat(
+            real.assign(reading=r) for r in ("plain", "target_deleted")
+        ),
+    }
 
 
 def mock_provenance(**changes):
@@ -116,6 +139,8 @@ def mock_provenance(**changes):
         "commit": None,
         "modified": False,
         "settings": CONFIG,
+        "computers": [],
+        "variances": {"HalfSamples": {"n_cuts": 40, "n_trees": 20}},
         "versions": {"vimpci": "0.1.0"},
         "core_hours": {"total": 1.5},
     } | changes

@@ -3,7 +3,7 @@ import re
 from pathlib import Path
 
 import pytest
-from mock_results import CONFIG, mock_provenance, mock_tables
+from mock_results import CONFIG, mock_provenance, mock_readings, mock_tables
 from pypdf import PdfReader
 
 from vimpci.study.article.facts import collect
@@ -59,7 +59,21 @@ def test_two_replicates_assert_nothing(article):
     first, *rest = pages(article(mock_tables(count=2)))
     assert not re.search("Where we disagree|we recommend it|It misses", " ".join(rest))
     assert "not clearly more or less often" in first
-    assert "0 reproduced, 0 not reproduced" in first
+    assert "0 reproduced, 0 partly reproduced, 0 not reproduced" in first
+
+
+def test_it_says_which_reading_ran_and_which_parts_are_out_of_date(article, tables):
+    trial = CONFIG["readings"] | {"tried": [[], ["target_deleted"]]}
+    settings = CONFIG | {"reading": ["no_matching"], "readings": trial}
+    marks = dict.fromkeys(["ours", "extensions"], "They measured an older forest.")
+    first, *rest = pages(
+        article(tables | mock_readings(tables), settings=settings, out_of_date=marks)
+    )
+    assert "under the reading in which mixgb does not match. That is not the reading" in first
+    assert "That is the reading in which the response is deleted too" in " ".join(rest)
+    notice = "our method on that design and the extension suite. They measured an older forest."
+    assert notice in first
+    assert notice in " ".join(rest)
 
 
 def test_smaller_forests_are_declared(article, tables):

@@ -165,3 +165,28 @@ def test_each_cell_meets_the_truths_and_the_unit_length_that_belong_to_it():
         "signal": 1 / 3,
         "all": 0.9,
     }
+
+
+def test_each_method_meets_its_presets_truth_in_the_groups_of_the_originals():
+    values = {"paper": [9.0, 8.0, 2.0], "default": [1.0, 2.0, 3.0]}
+    inputs = {name: {"f11": np.tile(own + [0.1] * 17, (2, 1))} for name, own in values.items()}
+    about = {"scenario": "ours", "n": 250, "functions": ["f11"], "estimand": {}}
+    presets = {"mice_rubin": "paper", "default": "default"}
+    ends = {"importance": 2.0, "lower": 0.0, "upper": 4.0, "checks": 0.0}
+    inputs["cell"] = {
+        f"{method}/{field}": np.full((2, 1, 3 if field == "checks" else 20), value)
+        for method in presets
+        for field, value in ends.items()
+    }
+    key = {"scenario": "ours", "n": 250, "mechanism": "mar", "rate": 0.1}
+    features = coverage(
+        inputs,
+        cells=[{"name": "cell", "key": key, "functions": ["f11"], "methods": list(presets)}],
+        truths=[about | {"preset": name, "chunks": [name]} for name in values],
+        truth_size=250,
+        presets=presets,
+    )["features"]
+    rival, ours = (features[features["method"] == method][:3] for method in presets)
+    assert (rival["coverage"].tolist(), ours["coverage"].tolist()) == ([0, 0, 1], [1, 1, 1])
+    assert ours["coverage_paper"].tolist() == [0, 0, 1]
+    assert ours["group"].tolist() == rival["group"].tolist() == ["high", "high", "moderate"]

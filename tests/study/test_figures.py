@@ -63,7 +63,7 @@ def test_boxes_show_the_right_truth_and_complete_data(tables, name, mechanism, c
     features = tables["features"].copy()
     features[["coverage", "coverage_paper"]] = np.random.default_rng(0).random((len(features), 2))
     ax = draw(name, tables | {"features": features}).axes[6]  # n = 100, 50% missing
-    high = features[features.group == "high"]
+    high = features.query("scenario == 'paper' and group == 'high'")
     boxes = {
         1: high.query("method == 'missranger' and n == 100 and rate == 0.5"),
         5: high[(high.method == "complete") & (high.n == complete_n)],
@@ -84,6 +84,7 @@ def test_figure_3_draws_each_features_interval_on_its_row(tables):
     titles = [ax.get_title("right").partition(":")[0] for ax in axes]
     assert titles == ["(a) Boston", "(b) California", "(c) Concrete", "(d) Bike", "(e) Wine"]
     rows = tables["benchmark"].query("dataset == 'wine' and method == 'mice'")
+    rows = rows[rows.scenario == "benchmark"]
     segments = np.array(axes[4].collections[1].get_segments())
     assert np.allclose(segments[:, :, 0], rows[["std_lower", "std_upper"]])
     assert segments[:, 0, 1].round().tolist() == list(range(len(rows)))
@@ -93,6 +94,7 @@ def test_the_headline_starts_each_curve_at_complete_data(tables):
     ax = draw("headline", tables).axes[0]
     curves = {bars.get_label(): bars.lines[0] for bars in ax.containers}
     cells = tables["cells"].query("n == 100 and group == 'signal' and mechanism != 'mar'")
+    cells = cells[cells.scenario == "ours"]
     rows = cells[cells.method.isin(["mice_rubin", "complete"])].sort_values("rate")
     assert list(curves["mice + Rubin"].get_xdata()) == pytest.approx([0, 10, 30, 50])
     assert list(curves["mice + Rubin"].get_ydata()) == rows.coverage.tolist()
@@ -119,7 +121,12 @@ def test_an_added_method_appears_under_its_label_which_stays_text(tables, name):
 
 @pytest.mark.parametrize("name", FIGURES)
 def test_one_condition_and_one_data_set_give_a_figure(tables, name):
-    alone = {"n": [250], "rate": [0, 0.3], "dataset": ["wine"], "scenario": ["paper", "binary"]}
+    alone = {
+        "n": [250],
+        "rate": [0, 0.3],
+        "dataset": ["wine"],
+        "scenario": ["paper", "ours", "binary", "benchmark", "our_benchmark"],
+    }
     assert draw(name, narrowed(tables, **alone)).axes
 
 

@@ -3,11 +3,13 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from vimpci.study.batch import Batch
+from vimpci.study.figures.drawing import draw
 from vimpci.study.files import Stored, read_stamp
-from vimpci.study.publish import read_provenance
+from vimpci.study.publish import read_provenance, read_tables
 from vimpci.study.summaries import FILES, read_summary
 
 STORED = Path(__file__).parents[1] / "fixtures/format-1/study"
@@ -51,3 +53,34 @@ def test_the_tables_open_and_are_those_that_their_provenance_describes():
     tables = {name: read_summary(STORED / "tables" / file) for name, file in FILES.items()}
     assert all(len(table) for table in tables.values())
     assert set(tables["cells"]["method"]) == set(tables["methods"]["method"])
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_upgrading_keeps_every_stored_row_and_column(name):
+    old = read_summary(STORED / "tables" / FILES[name])
+    kept = [column for column in old if column not in ("scenario", "part")]
+    new = read_tables(STORED / "tables")[name]
+    assert set(pd.util.hash_pandas_object(new[kept], index=False)) == set(
+        pd.util.hash_pandas_object(old[kept], index=False)
+    )
+
+
+def test_our_methods_rows_move_to_parts_of_their_own_with_their_rivals():
+    tables, provenance = read_tables(STORED / "tables"), read_provenance(STORED / "tables")
+    methods = tables["records"].groupby("scenario")["method"].agg(set)
+    assert methods["paper"] == methods["benchmark"]
+    assert len(methods["paper"]) == 6
+    assert methods["ours"] >= {"default", "mice_rubin", "mixgb_rubin", "complete"}
+    presets = tables["truth"].groupby("scenario")["preset"].agg(set).to_dict()
+    assert presets == {
+        "paper": {"paper"},
+        "ours": {"paper", "default"},
+        "n60": {"paper", "default"},
+    }
+    assert provenance["settings"]["reading"] == []
+
+
+def test_the_stored_tables_still_draw_our_method_beside_its_rival():
+    tables = {name: read_summary(STORED / "tables" / file) for name, file in FILES.items()}
+    curves = {bars.get_label() for bars in draw("headline", tables).axes[0].containers}
+    assert curves == {"vimpci's default", "mice + Rubin", "mice, imputed once"}

@@ -16,7 +16,6 @@ from vimpci.study.inquiry.trials import deleted
 from vimpci.study.population import Population
 
 BY_LABEL = {reading.label: reading for reading in READINGS}
-COMMITTED = Path(__file__).parents[2] / "paper/inquiry"
 
 
 @pytest.fixture
@@ -43,16 +42,17 @@ def test_a_blind_imputer_ignores_the_response(data, imputer):
     assert_array_equal(blind.impute(holes, imputer, Seed(1)), blind.impute(other, imputer, Seed(1)))
 
 
-def test_every_committed_row_is_made_and_r_decides_its_own(tmp_path, monkeypatch):
+def test_every_reading_has_its_rows_and_r_decides_its_own(tmp_path, monkeypatch):
     # In R's place: a program that finds an importance of 0 ± 0.001 for each feature.
     stand_in = tmp_path / "Rscript"
     stand_in.write_text(f"#!/bin/sh\ncat > /dev/null\necho {'0 ' * 20}{'0.001 ' * 20}\n")
     stand_in.chmod(0o755)
     monkeypatch.setattr(disagreements, "N_ROWS", 100)
     rows = pd.DataFrame(Disagreements(Seed(1), ["f1"], 1, 5, str(stand_in), 1).coverage())
-    keys = ["experiment", "reading", "method", "measure"]
-    committed = pd.read_csv(COMMITTED / "disagreements.csv").query("experiment in ['mar', 'mcar']")
-    assert rows[keys].to_numpy().tolist() == committed[keys].to_numpy().tolist()
+    expected = [(r.mechanism, r.label, name) for r in READINGS for name in r.imputers]
+    expected += [(mechanism, IN_R, "mice") for mechanism in ("mar", "mcar")]
+    groups = rows.groupby(["experiment", "reading", "method"])["measure"].agg(tuple)
+    assert groups.to_dict() == dict.fromkeys(expected, ("noise", "moderate", "high"))
     in_r = rows[rows.reading == IN_R]
     assert in_r.value.tolist() == (in_r.measure == "noise").tolist()
     assert rows[(rows.reading != IN_R) & (rows.measure == "noise")].value.mean() > 0.8

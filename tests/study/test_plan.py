@@ -5,10 +5,11 @@ from runs import COSTLY, settings
 from vimpci.analysis.presets import PRESETS
 from vimpci.study.design import cells
 from vimpci.study.plan import plan
+from vimpci.study.reading import DEPARTURES
 from vimpci.study.variances import make_variance
 from vimpci.study.verify import sample
 
-WHOLE_CHUNKS = {"scale": "release", "replicates": {"paper": 100}}
+WHOLE_CHUNKS = {"scale": "release", "replicates": {"paper": 100}, "reading": []}
 RELEASE = plan(settings(**WHOLE_CHUNKS))
 
 
@@ -75,7 +76,9 @@ def test_an_option_of_the_jackknife_redoes_its_jobs_alone():
 
 def test_the_forest_redoes_truth_and_importance_and_the_seed_redoes_all():
     assert {job.stage for job in redone(forest={"n_trees": 100})} == {"truth", "importance"}
-    assert len(redone(seed=1)) == sum(job.stage in COSTLY for job in RELEASE.values())
+    assert len(redone(seed=1)) == sum(
+        job.stage in COSTLY and not job.name.startswith("readings/") for job in RELEASE.values()
+    )
 
 
 def test_a_function_alone_overwrites_no_file_of_the_whole_run():
@@ -86,7 +89,10 @@ def test_a_function_alone_overwrites_no_file_of_the_whole_run():
 
 def test_the_ablation_shares_the_imputations_of_the_other_methods():
     jobs = redone(ablation=[{"size": 250, "mechanism": "mar", "rate": 0.1}])
-    assert sorted(job.name.split("/")[2] for job in jobs) == ["bart-Jackknife", "mice-HalfSamples"]
+    assert {job.name.split("/")[2] for job in jobs} == {
+        "bart-Jackknife",
+        "mice-HalfSamples-default",
+    }
 
 
 def test_the_quick_scale_takes_the_data_sets_at_hand(tmp_path):
@@ -97,13 +103,49 @@ def test_the_quick_scale_takes_the_data_sets_at_hand(tmp_path):
 
 
 def test_the_sample_of_verify_pairs_every_function_with_every_method_of_the_paper():
-    chosen = sample(settings(scale="release", parts="simulation"), pd.DataFrame({"function": []}))
+    chosen = sample(
+        settings(scale="release", parts="simulation"),
+        pd.DataFrame(columns=["scenario", "function"]),
+    )
     assert (
         len({(f, m) for cell in chosen for f in cell.functions for m in cell.replicates}) == 12 * 6
     )
 
 
-@pytest.mark.parametrize(("parts", "expected"), [(["simulation", "ours"], 8), (["simulation"], 3)])
-def test_the_rival_runs_as_often_as_our_method(parts, expected):
-    counts = cells(settings(parts=parts, replicates={"paper": 3, "ours": 8}))[1].replicates
-    assert (counts["mice_rubin"], counts["mixgb_rubin"]) == (expected, 3)
+def test_the_rivals_run_as_often_as_our_method_on_its_data_whatever_the_reading():
+    chosen = settings(parts="ours", replicates={"paper": 3, "ours": 8}, reading=list(DEPARTURES))
+    counts = cells(chosen)[1].replicates
+    assert counts == dict.fromkeys(["mice", "mice_rubin", "mixgb_rubin", "default"], 8)
+    assert not redone(parts=["ours", "extensions", "our_benchmark"], reading=list(DEPARTURES))
+
+
+@pytest.mark.parametrize(
+    ("departure", "touches"),
+    [
+        ("target_deleted", lambda job: job.settings["batch"]["rate"] > 0),
+        ("mar_of_all_rows", lambda job: job.settings["batch"]["mechanism"] == "mar"),
+        ("no_matching", lambda job: job.settings.get("imputer") == "mixgb"),
+        ("calendar_factors", lambda job: job.settings["batch"]["functions"] == ("bike",)),
+    ],
+)
+def test_a_departure_redoes_the_jobs_that_it_touches_in_folders_of_their_own(departure, touches):
+    parts = ["simulation", "benchmark"]
+    planned = plan(settings(**WHOLE_CHUNKS | {"parts": parts, "reading": departure})).values()
+    expected = {job.path for job in planned if job.stage in COSTLY and touches(job)}
+    assert {job.path for job in redone(parts=parts, reading=departure)} == expected
+    assert expected
+    assert not expected & set(RELEASE)
+
+
+def test_each_preset_in_use_has_a_truth_and_its_methods_measure_under_it():
+    def presets(part, stage):
+        jobs = plan(settings(scale="tiny", parts=part)).values()
+        return {
+            (job.settings["preset"], job.settings.get("variance", {}).get("name"))
+            for job in jobs
+            if job.stage == stage
+        }
+
+    assert presets("simulation", "truth") == {("paper", None)}
+    assert presets("ours", "truth") == {("paper", None), ("default", None)}
+    assert presets("ours", "importance") == {("paper", "Jackknife"), ("default", "HalfSamples")}

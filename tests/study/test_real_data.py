@@ -1,19 +1,43 @@
 import hashlib
+import re
 import tarfile
 import threading
 import zipfile
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from types import SimpleNamespace
 
+import pooch
 import pytest
+import yaml
 from pandas.testing import assert_frame_equal
+from runs import settings
 
 from vimpci.errors import InputError
-from vimpci.study.download import obtain
+from vimpci.study.design import cells
+from vimpci.study.download import RETRIES, obtain
 from vimpci.study.real_data import Source
 from vimpci.study.stages.fetch import fetch, read_dataset
 
 CONTENT = b"a,b\n1,2\n"
+
+
+class Unsteady(SimpleHTTPRequestHandler):
+    """Answers with each of `errors` once, and then with the file."""
+
+    errors = iter(())
+
+    def do_GET(self):
+        status = next(self.errors, None)
+        return self.send_error(status) if status else super().do_GET()
+
+
+@pytest.fixture(autouse=True)
+def pauses(monkeypatch):
+    """The seconds that downloads would have waited."""
+    waited = []
+    monkeypatch.setattr(pooch.core, "time", SimpleNamespace(sleep=waited.append))
+    return waited
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +51,7 @@ def publisher(tmp_path_factory):
         archive.writestr("table.csv", CONTENT)
     with tarfile.open(folder / "12345", "w:gz") as archive:
         archive.add(folder / "plain", "inner/table.csv")
-    handler = partial(SimpleHTTPRequestHandler, directory=folder)
+    handler = partial(Unsteady, directory=folder)
     with HTTPServer(("127.0.0.1", 0), handler) as server, pytest.MonkeyPatch.context() as patch:
         patch.setenv("no_proxy", "127.0.0.1")
         threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -63,6 +87,24 @@ def test_a_failed_download_says_where_to_get_and_put_the_file(publisher, tmp_pat
     assert source.url in str(refusal.value)
     assert str(tmp_path / "table.csv") in str(refusal.value)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_download_outlasts_passing_errors(publisher, tmp_path, monkeypatch, pauses):
+    monkeypatch.setattr(Unsteady, "errors", iter([403, 502, 502]))
+    assert obtain(publisher("data.zip", "table.csv"), tmp_path).read_bytes() == CONTENT
+    assert pauses == [1, 2, 3]
+
+
+def test_after_the_last_attempt_the_advice_runs_the_study_without_the_data_set(
+    publisher, tmp_path, monkeypatch, pauses
+):
+    monkeypatch.setattr(Unsteady, "errors", iter([502] * (RETRIES + 1)))
+    with pytest.raises(InputError, match="502") as refusal:
+        obtain(publisher("plain"), tmp_path)
+    assert sum(pauses) > 30
+    key, value = re.search(r"--config '(\w+)=(.*?)'", str(refusal.value)).groups()
+    design = cells(settings(data_dir=str(tmp_path), **{key: yaml.safe_load(value)}))
+    assert {cell.functions[0] for cell in design if cell.basis == "benchmark"} == {"boston"}
 
 
 def test_a_held_file_that_differs_is_refused_and_left_alone(publisher, tmp_path):

@@ -32,6 +32,8 @@ def test_every_scale_is_valid(scale):
         ({"variances": {"Jackknife": {"n_subsample": 5}}}, "Did you mean 'n_subsamples'"),
         ({"imputers": {"mice": {"zzz": 5}}}, "Unknown option of mice"),
         ({"extensions": {"scenarios": {"groups": {"groups": [[1, 2], [2, 3]]}}}}, "two groups"),
+        ({"reading": "y_deleted"}, "'y_deleted' is not one of"),
+        ({"readings": {"seed": 5}, "seed": 5}, "must differ from seed"),
         ({"scenario": "binry"}, "Did you mean 'binary'"),
         ({"method": "bart"}, "Unknown method"),
         ({"dataset": "iris"}, "'iris' is not one of"),

@@ -51,6 +51,15 @@ def test_the_groups_hold_180_36_and_24_features(simulated):
     assert (noise["simulated"] != 0).all()
 
 
+def test_a_truth_that_may_be_zero_is_not_high_however_large():
+    values = np.random.default_rng(0).normal([0, 2, 1, *[0] * 17], 0.01, (50, 20))
+    values[:, 0] = 100 + 1000 * (-1) ** np.arange(50)
+    about = {"scenario": "paper", "n": 250, "functions": ["f11"], "estimand": {}, "chunks": ["a"]}
+    table = truth_table({"a": {"f11": values}}, [about], 250)
+    assert table["truth"].idxmax() == 0
+    assert table["group"][:4].tolist() == ["moderate", "high", "high", "noise"]
+
+
 def test_the_truth_of_a_difference_is_the_difference_of_truths():
     single = simulate(["f1"], 2)["f1"]
     paired = simulate(["f1"], 2, {"differences": [[4, 1], [2, 20]]})["f1"]

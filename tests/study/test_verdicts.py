@@ -2,9 +2,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from mock_results import mock_tables, true_coverage
+from mock_results import mock_readings, mock_tables, true_coverage
 
-from vimpci.study.article.claims import Claim, claims_table, judge, read_claims
+from vimpci.study.article.choice import choose, scored_readings
+from vimpci.study.article.claims import Claim, claims_table, judge, outcome, read_claims
 from vimpci.study.article.evidence import Evidence
 from vimpci.study.article.targets import Target, targets_table
 from vimpci.study.monte_carlo import Estimate
@@ -17,9 +18,13 @@ def tables():
     return mock_tables(count=60)
 
 
+def evidence_of(*tables):
+    return Evidence(*(table.query("scenario in ('paper', 'benchmark')") for table in tables))
+
+
 @pytest.fixture(scope="module")
 def evidence(tables):
-    return Evidence(tables["replicates"], tables["benchmark"])
+    return evidence_of(tables["replicates"], tables["benchmark"])
 
 
 def verdict(values, replicates=100, **bounds):
@@ -43,6 +48,12 @@ def verdict(values, replicates=100, **bounds):
         ([0.5, 0.6], {"above": 0.9, "some": True}, "not reproduced"),
         ([None, 0.99], {"above": 0.9}, "undecided"),
         ([None, 0.5], {"above": 0.9}, "not reproduced"),
+        ([0.5, 0.99, 0.99, 0.99], {"above": 0.9}, "partly reproduced"),
+        ([0.5, 0.9, 0.99, 0.99], {"above": 0.9}, "undecided"),  # it could still go either way
+        ([0.5, 0.5, 0.99, 0.99], {"above": 0.9}, "not reproduced"),
+        ([0.5, 0.5, 0.99, 0.99], {"above": 0.9, "often": True}, "reproduced"),
+        ([0.5, 0.5, 0.9, 0.99], {"above": 0.9, "often": True}, "undecided"),
+        ([0.5] * 18 + [0.9] * 7 + [0.99] * 7, {"above": 0.9, "often": True}, "not reproduced"),
         ([0.005], {"above": -0.03, "below": 0.03}, "reproduced"),
         ([-0.06], {"above": -0.03, "below": 0.03}, "not reproduced"),
     ],
@@ -67,7 +78,7 @@ def test_pooled_numbers_recover_the_coverage_that_made_the_tables(evidence):
 
 
 def test_a_part_that_was_not_run_in_full_gives_no_number(tables):
-    partial = Evidence(tables["replicates"].query("n != 500"), tables["benchmark"].iloc[:0])
+    partial = evidence_of(tables["replicates"].query("n != 500"), tables["benchmark"].iloc[:0])
     assert partial.measure("coverage", {"method": "mice"}) is None
     assert partial.measure("coverage", {"method": "mice", "n": 100}) is not None
     assert partial.measure("shift", {"dataset": "wine"}) is None
@@ -90,6 +101,25 @@ def test_every_claim_is_measured_and_known_ones_get_their_verdicts(evidence):
     assert table.verdict["collapse_at_100"] == "not reproduced"
     assert table.verdict["moderate_hardest"] == "undecided"  # the mock's two groups are alike
     assert table.decisive["missranger_worst"] == "against mixgb"
+
+
+@pytest.mark.parametrize(("at_250", "expected"), [(0.9, "reproduced"), (0.6, "not reproduced")])
+def test_low_coverage_at_every_size_says_nothing_of_n_100(tables, at_250, expected):
+    [claim] = [claim for claim in CLAIMS if claim.key == "undercover_at_100"]
+    rows = tables["replicates"]
+    rows = rows.assign(coverage_paper=np.where(rows.n == 100, 0.7, at_250))
+    assert outcome(claim, evidence_of(rows, tables["benchmark"]), {})["verdict"] == expected
+
+
+def test_a_departure_is_chosen_only_where_the_claims_favour_it(tables):
+    both = mock_readings(tables)
+    tried = [["target_deleted"], []]
+    claims = [claim for claim in CLAIMS if "missranger" in claim.key]
+    plain, deleted = scored = scored_readings(claims, tried, both, {})
+    assert plain["claims"]["missranger_near_zero"]["verdict"] == "not reproduced"
+    assert deleted["points"] == plain["points"] + 2
+    assert choose(scored) == ["target_deleted"]
+    assert choose([plain, deleted | {"points": plain["points"] + 1}]) == []
 
 
 def test_a_run_with_other_settings_gets_no_verdicts(tables, evidence):

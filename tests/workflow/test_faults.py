@@ -7,7 +7,7 @@ from runs import Run, settings
 
 from vimpci.study.plan import plan
 
-IMPORTANCE = "importance/paper-n100/mar-0.3/{}-Jackknife/0-1"
+IMPORTANCE = "importance/paper-n100/mar-0.3-target_deleted/{}-Jackknife/0-1"
 
 
 def run_by_hand(run, path, *overrides, **options):

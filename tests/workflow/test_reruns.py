@@ -2,7 +2,9 @@
 
 import shutil
 
-from runs import Run, copy_checkout
+from runs import Run, copy_checkout, settings
+
+from vimpci.study.plan import plan
 
 CELL = "paper-n100/mar-0.3"
 
@@ -19,17 +21,20 @@ def test_raising_a_count_adds_the_new_replicates_alone(run):
         "generate/paper-n100/2-3",
         f"ampute/{CELL}/2-3",
         f"impute/{CELL}/bart/2-3",
-        f"importance/{CELL}/bart-HalfSamples/2-3",
-        f"impute/{CELL}/mice/2-3",  # our method's rival keeps pace with it
+        f"importance/{CELL}/bart-HalfSamples-default/2-3",
+        f"impute/{CELL}/mice/2-3",  # our method's rivals keep pace with it
+        f"impute/{CELL}/mixgb/2-3",
+        f"importance/{CELL}/mixgb-Jackknife/2-3",
         f"importance/{CELL}/mice-Jackknife/2-3",
-        "importance/paper-n100/complete/none-HalfSamples/2-3",
+        "importance/paper-n100/complete/none-HalfSamples-default/2-3",
+        "importance/paper-n100/complete/none-Jackknife/2-3",
     }
 
 
 def test_imputing_again_for_a_new_method_redoes_no_other_method(run):
     method = "methods={new: {family: ablation, imputer: mixgb, variance: HalfSamples, sets: 5}}"
     jobs = run.costly_jobs("--dry-run", config=[method])
-    assert jobs == {f"impute/{CELL}/mixgb/0-1", f"importance/{CELL}/mixgb-HalfSamples/0-1"}
+    assert jobs == {f"impute/{CELL}/mixgb/0-1", f"importance/{CELL}/mixgb-HalfSamples-default/0-1"}
 
 
 def test_an_imputers_code_reruns_its_jobs_while_comments_and_evaluation_rerun_none(run, tmp_path):
@@ -39,8 +44,7 @@ def test_an_imputers_code_reruns_its_jobs_while_comments_and_evaluation_rerun_no
     edit(source / "forest/importance.py", "\ndef importance(", "\n# A remark.\ndef importance(")
     edit(source / "study/performance.py", "1.5 *", "2 *")
     shutil.rmtree(run.folder / ".snakemake")  # as when results are copied from a cluster
-    assert Run(run.folder, checkout).costly_jobs("--dry-run") == {
-        f"{stage}/{cell}/{work}/0-1"
-        for cell in (CELL, "boston/mcar-0.1")
-        for stage, work in (("impute", "mixgb"), ("importance", "mixgb-Jackknife"))
-    }
+    planned = plan(settings(scale="tiny"))
+    with_mixgb = {path.removesuffix(".npz") for path in planned if "/mixgb" in path}
+    assert f"impute/{CELL}/mixgb/0-1" in with_mixgb
+    assert Run(run.folder, checkout).costly_jobs("--dry-run") == with_mixgb

@@ -33,7 +33,7 @@ def test_the_provenance_counts_every_job_even_those_whose_files_are_gone(finishe
     for stage in ("impute", "importance"):
         counted = sum(row["jobs"] for row in provenance["stages"] if row["stage"] == stage)
         assert counted == len(list(finished.results.glob(f"logs/{stage}/**/*.log"))) > 0
-    assert all(hours > 0 for hours in provenance["core_hours"].values())
+    assert all(hours > 0 for hours in provenance["core_hours"].values()), provenance["core_hours"]
     assert str(finished.folder) not in json.dumps(provenance)
 
 
@@ -64,7 +64,9 @@ def test_one_core_another_chunk_size_and_a_sigkill_change_no_number(finished, tm
             read_summary(run.results / "tables" / FILES[name]) for run in (finished, other)
         )
         assert len(found)
-        assert_frame_equal(found, expected[expected["scenario"] == "paper"], check_exact=True)
+        assert_frame_equal(
+            found, expected[expected["scenario"].isin(["paper", "ours"])], check_exact=True
+        )
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The settings of the run, and the link between its plan (vimpci.study.plan) and the rules."""
 
+import json
 import os
 import shlex
 import sys
@@ -14,10 +15,10 @@ from snakemake.exceptions import WorkflowError
 from vimpci.errors import InputError
 from vimpci.runtime.digest import code_digest
 from vimpci.study.plan import plan
-from vimpci.study.publish import read_provenance
+from vimpci.study.publish import read_provenance, table_paths
 from vimpci.study.resources import megabytes, minutes
 from vimpci.study.settings import resolve
-from vimpci.study.summaries import FILES, PROVENANCE_FILE
+from vimpci.study.summaries import ALL_FILES, PROVENANCE_FILE
 
 ROOT = Path(workflow.basedir)
 
@@ -43,14 +44,16 @@ except (InputError, OSError) as error:
 RESULTS = Path("results", SCALE)
 LOGS = RESULTS / "logs"
 TABLES_FOLDER = (PUBLISHED if SCALE == "published" else RESULTS) / "tables"
-TABLES = {name: TABLES_FOLDER / file for name, file in FILES.items()}
+TABLES = {name: TABLES_FOLDER / file for name, file in ALL_FILES.items()}
+if SCALE == "published":
+    TABLES = table_paths(TABLES_FOLDER)
 PROVENANCE = TABLES_FOLDER / PROVENANCE_FILE
 
 PYTHON = shlex.quote(sys.executable)
 RUN_JOB = "{PYTHON} -m vimpci.study {params.job:q} 2>&1 | tee {log:q}"
 
 COSTLY = {"generate", "fetch", "truth", "ampute", "impute", "importance"}
-COMPILED = {"truth", "impute", "importance"}
+COMPILED = {"truth", "impute", "importance", "populations"}
 CONSUMERS = defaultdict(list)
 for consumer in JOBS.values():
     for source in consumer.inputs.values():

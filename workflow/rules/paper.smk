@@ -10,7 +10,6 @@ rule paper:
         provenance=PROVENANCE,
         figures=rules.figures.input,
         source=[path for kind in ("typ", "bib", "toml") for path in sorted(SOURCE.glob(f"*.{kind}"))],
-        inquiry=sorted(SOURCE.glob("inquiry/*.csv")),
         readings=ROOT / "docs/readings.md",
     output:
         pdf=report(RESULTS / "paper.pdf", caption="../report/paper.rst", category="Article"),

@@ -16,14 +16,23 @@ rule publish:
         "{PYTHON} -m vimpci.study.publish {TABLES_FOLDER:q} {PUBLISHED:q} {input.beside:q}"
 
 
+# As in the jobs that made the records.
+ONE_THREAD = "OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1"
+ELSEWHERE = os.path.expanduser(SETTINGS["amend_from"])
+
+
 rule amend:
-    """Replace the committed rows of the parts that this run computes, and keep the others."""
+    """Replace the committed rows of the parts of one run, and keep the others."""
     input:
-        *TABLES.values(),
-        PROVENANCE,
+        [] if ELSEWHERE else [*TABLES.values(), PROVENANCE],
+    params:
+        tables=ELSEWHERE or str(TABLES_FOLDER),
+        settings=lambda wildcards: json.dumps(SETTINGS),
+    threads: 4
     localrule: True
     shell:
-        "{PYTHON} -m vimpci.study.amend {TABLES_FOLDER:q} {PUBLISHED:q}"
+        "{ONE_THREAD} {PYTHON} -m vimpci.study.amend {params.tables:q} {PUBLISHED:q}"
+        " --settings {params.settings:q} --threads {threads}"
 
 
 rule verify:
@@ -33,5 +42,4 @@ rule verify:
         mem_mb=1000,
         runtime=15,
     shell:
-        "OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1"  # as in the jobs that made the records
-        " {PYTHON} -m vimpci.study.verify {PUBLISHED:q}/tables --threads {threads}"
+        "{ONE_THREAD} {PYTHON} -m vimpci.study.verify {PUBLISHED:q}/tables --threads {threads}"

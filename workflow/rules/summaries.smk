@@ -38,6 +38,43 @@ rule compare:
         RUN_JOB
 
 
+rule readings:
+    """Gather what the claims need, under each reading of the original that is tried."""
+    input:
+        of_job("readings", needs),
+    output:
+        RESULTS / "readings/all.npz",
+        TABLES["readings"],
+        TABLES["readings_benchmark"],
+    log:
+        LOGS / "readings.log",
+    params:
+        job=of_job("readings", arguments),
+    resources:
+        mem_mb=of_job("readings", megabytes),
+        runtime=of_job("readings", minutes),
+    shell:
+        RUN_JOB
+
+
+rule populations:
+    """Measure coverage in samples from large real tables."""
+    input:
+        of_job("populations", needs),
+    output:
+        RESULTS / "populations/all.npz",
+        TABLES["populations"],
+    log:
+        LOGS / "populations.log",
+    params:
+        job=of_job("populations", arguments),
+    resources:
+        mem_mb=of_job("populations", megabytes),
+        runtime=of_job("populations", minutes),
+    shell:
+        RUN_JOB
+
+
 rule records:
     """Keep the raw intervals of two replicates per condition, for `verify`."""
     input:

@@ -4,12 +4,13 @@ type: object
 additionalProperties: false
 properties:
   scale: {type: string}
-  seed: {type: integer, minimum: 0}
+  seed: &seed {type: integer, minimum: 0}
   level: &share {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
   chunk: &positive {type: integer, minimum: 1}
   data_dir: {type: string}
   published_dir: {type: string}
-  parts: {type: array, minItems: 1, items: {enum: [simulation, ours, extensions, benchmark]}}
+  amend_from: {type: string}
+  parts: {type: array, minItems: 1, items: {enum: [simulation, ours, extensions, benchmark, our_benchmark, readings]}}
   scenario: &names {type: array, uniqueItems: true, items: {type: string}}
   function: *names
   method: *names
@@ -42,6 +43,11 @@ properties:
       rates: &rates {type: array, minItems: 1, uniqueItems: true, items: *rate}
       truth_size: *size
 
+  reading: &reading
+    type: array
+    uniqueItems: true
+    items: {enum: [target_deleted, mar_of_all_rows, no_matching, calendar_factors]}
+
   methods:
     type: object
     propertyNames: &word {pattern: "^\\w+$"}
@@ -55,6 +61,8 @@ properties:
         imputer: {type: string}
         variance: &variance {enum: [Jackknife, HalfSamples]}
         sets: *positive
+        preset: {enum: [paper, default]}
+  rivals: *names
 
   forest:
     type: object
@@ -89,7 +97,7 @@ properties:
         properties: {sizes: *sizes, mechanisms: *some_names, rates: *rates}
       scenarios:
         type: object
-        propertyNames: {<<: *word, not: {enum: [paper, benchmark]}}
+        propertyNames: {<<: *word, not: {enum: [paper, ours, benchmark, our_benchmark]}}
         additionalProperties:
           type: object
           additionalProperties: false
@@ -126,3 +134,28 @@ properties:
           additionalProperties: false
           required: [paper, ours, chunk]
           properties: {paper: *count, ours: *count, chunk: *positive, rows: *size, drop: *names}
+
+  populations:
+    type: object
+    additionalProperties: false
+    required: [datasets, replicates, truth]
+    properties:
+      datasets: {type: array, uniqueItems: true, items: {enum: [california, bike]}}
+      replicates: *positive
+      truth: *several
+
+  readings:
+    type: object
+    additionalProperties: false
+    required: [seed, replicates, chunk, simulation, datasets, rows, tried]
+    properties:
+      seed: *seed
+      replicates: *count
+      chunk: *positive
+      simulation:
+        type: object
+        additionalProperties: false
+        properties: {sizes: *sizes, mechanisms: *some_names, rates: *rates}
+      datasets: {type: array, uniqueItems: true, items: *dataset}
+      rows: *size
+      tried: {type: array, uniqueItems: true, items: *reading}

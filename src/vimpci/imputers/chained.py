@@ -1,4 +1,4 @@
-"""Chained equations: fill one feature at a time from the others, always with observed values."""
+"""Chained equations: fill one feature at a time from the others, as a rule with observed values."""
 
 from collections.abc import Callable, Iterable, Iterator
 
@@ -22,6 +22,8 @@ class Chain:
     values : float32 ndarray of shape (n_columns, n_rows)
         The design's values, with the holes filled so far.
     donors : Donors
+    predicted : dict of ndarray
+        For each feature that is filled without donors, its cells in the data's units.
     """
 
     def __init__(self, design: Design, seed: Seed, workers: Workers) -> None:
@@ -29,6 +31,7 @@ class Chain:
         self.rng, self.stream = seed.rng(), seed.stream()
         self.values = design.values.copy()
         self.donors: Donors = {}
+        self.predicted: dict[int, np.ndarray] = {}
 
     def visits(self, features: Iterable[int]) -> Iterator[int]:
         """The `features`, until the run is interrupted."""
@@ -69,10 +72,11 @@ def run_chains(
     by_feature = np.argsort(features, kind="stable")
 
     def one_set(number: int) -> np.ndarray:
-        donors = run(Chain(design, seed.child("set", number), workers))
-        rows = np.empty_like(features)
-        rows[by_feature] = np.concatenate([donors[feature] for feature in design.incomplete])
-        return data.X[rows, features]
+        chain = Chain(design, seed.child("set", number), workers)
+        filled = {j: data.X[donors, j] for j, donors in run(chain).items()} | chain.predicted
+        drawn = np.empty(len(features))
+        drawn[by_feature] = np.concatenate([filled[feature] for feature in design.incomplete])
+        return drawn
 
     cells = np.empty((n_sets, len(features)))
     if len(features):

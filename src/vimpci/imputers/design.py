@@ -7,7 +7,7 @@ import numpy as np
 from vimpci.dataset import Dataset
 
 FEW_LEVELS = 20
-"""A categorical variable with more levels is summarised: see `_profiles`."""
+"""By default, a categorical variable with more levels is summarised: see `_profiles`."""
 
 _MOST_INDICATORS = 5_000
 _MOST_INDICATOR_CELLS = 100_000_000
@@ -34,13 +34,13 @@ class Design:
     missing: list[np.ndarray]
 
     @classmethod
-    def of(cls, data: Dataset) -> "Design":
+    def of(cls, data: Dataset, most_levels: int = FEW_LEVELS) -> "Design":
         """Scale numbers, and turn levels into indicators or, if they are many, into profiles."""
         variables = np.vstack([data.X.T, data.y])
         n_levels = np.append(data.n_levels, data.n_classes)
         categorical = np.flatnonzero(n_levels > 2)
         room = min(_MOST_INDICATORS, _MOST_INDICATOR_CELLS // len(data.y))
-        width = int(np.clip(room // max(1, len(categorical)), 3, FEW_LEVELS - 1))
+        width = int(np.clip(room // max(1, len(categorical)), 3, most_levels - 1))
 
         parts = list(_without_units(variables)[:, None, :])
         for j in categorical[n_levels[categorical] <= width + 1]:

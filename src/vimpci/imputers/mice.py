@@ -6,7 +6,7 @@ import numpy as np
 
 from vimpci.dataset import Dataset
 from vimpci.imputers.chained import Chain, Donors, run_chains
-from vimpci.imputers.design import Design
+from vimpci.imputers.design import FEW_LEVELS, Design
 from vimpci.imputers.linear import canonical_weights, moments, whitener
 from vimpci.imputers.matching import match_donors
 from vimpci.imputers.relations import choose_predictors, find_twins
@@ -24,6 +24,7 @@ def mice(
     *,
     n_sweeps: int = 5,
     n_donors: int = 5,
+    most_levels: int = FEW_LEVELS,
 ) -> np.ndarray:
     """Bayesian linear regressions with predictive mean matching, like R's ``mice(method="pmm")``.
 
@@ -40,13 +41,15 @@ def mice(
         Visits to each incomplete feature: R's `maxit`.
     n_donors : int
         A hole takes the value of one of this many nearest rows.
+    most_levels : int
+        A categorical feature with more levels is summarised by their means in other columns.
 
     Returns
     -------
     ndarray of shape (n_sets, n_missing)
         In the order of ``data.X[data.missing]``.
     """
-    design = Design.of(data)
+    design = Design.of(data, most_levels)
     twins = find_twins(design, workers)
     silent = [design.blocks[twin].start for twin in twins]
     predictors = choose_predictors(design, workers, rows_per_predictor=2, without=silent)

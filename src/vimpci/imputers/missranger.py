@@ -26,6 +26,7 @@ def missranger(
     n_donors: int = 5,
     max_sweeps: int = 10,
     max_rows: int = 50_000,
+    most_levels: int = FEW_LEVELS,
 ) -> np.ndarray:
     """Forests with matching, like R's ``missRanger(min.node.size=5, pmm.k=5)``.
 
@@ -45,13 +46,15 @@ def missranger(
     max_sweeps : int
     max_rows : int
         A feature with more observed rows is modelled on a new sample of them at each visit.
+    most_levels : int
+        A categorical feature with more levels is summarised by their means in other columns.
 
     Returns
     -------
     ndarray of shape (n_sets, n_missing)
         In the order of ``data.X[data.missing]``.
     """
-    design = Design.of(data)
+    design = Design.of(data, most_levels)
     predictors = choose_predictors(design, workers)
 
     def visit(chain: Chain, feature: int, sweep: int, filled: np.ndarray) -> float:
@@ -60,7 +63,7 @@ def missranger(
         filled[design.blocks[feature]] = True
         if len(rows) > max_rows:
             rows = np.sort(chain.rng.choice(rows, max_rows, replace=False))
-        if 0 < data.n_levels[feature] <= FEW_LEVELS:
+        if 0 < data.n_levels[feature] <= most_levels:
             y, n_classes = data.X[rows, feature], int(data.n_levels[feature])
         else:
             y, n_classes = chain.values[design.blocks[feature].start, rows].astype(np.float64), 0

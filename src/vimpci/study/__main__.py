@@ -13,7 +13,7 @@ from vimpci.errors import InputError
 from vimpci.study.computer import describe_computer
 from vimpci.study.files import Stored, checksum, write_arrays
 from vimpci.study.jobs import Job, find_stage
-from vimpci.study.summaries import FILES, PROVENANCE_FILE, write_summary
+from vimpci.study.summaries import ALL_FILES, PROVENANCE_FILE, write_summary
 
 
 def main() -> None:
@@ -44,7 +44,7 @@ def _parser() -> argparse.ArgumentParser:
 def _write(job: argparse.Namespace, inputs: dict[str, Stored], results: dict[str, Any]) -> None:
     tables = {}
     for name in [name for name, result in results.items() if not isinstance(result, np.ndarray)]:
-        table = f"tables/{PROVENANCE_FILE if name == 'provenance' else FILES[name]}"
+        table = f"tables/{PROVENANCE_FILE if name == 'provenance' else ALL_FILES[name]}"
         write_summary(results.pop(name), job.results / table)
         tables[table] = checksum(job.results / table)
     path = f"{job.stage}/{job.name}.npz"
@@ -62,7 +62,6 @@ def _cost(job: argparse.Namespace) -> dict[str, Any]:
     usage = resource.getrusage(resource.RUSAGE_SELF)
     return {
         "stage": job.stage,
-        "scenario": job.settings.get("batch", {}).get("scenario"),
         "imputer": job.settings.get("imputer"),
         "variance": job.settings.get("variance", {}).get("name"),
         "cpu_seconds": round(usage.ru_utime + usage.ru_stime, 2),

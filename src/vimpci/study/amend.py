@@ -1,6 +1,7 @@
 """Replaces some parts of the published tables with those of a run, and keeps the other parts."""
 
 import argparse
+import json
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -8,93 +9,110 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 
 from vimpci.errors import InputError
+from vimpci.runtime.workers import SERIAL, Workers
 from vimpci.study.batch import Settings
-from vimpci.study.design import BENCHMARK, FAMILY_PARTS, PARTS, part_of, possible_cells
 from vimpci.study.files import checksum
-from vimpci.study.publish import publish, read_provenance
-from vimpci.study.summaries import FILES, PROVENANCE_FILE, read_summary, write_summary
+from vimpci.study.origins import ORIGIN, differences, origin_of
+from vimpci.study.outdate import ADVICE
+from vimpci.study.parts import FAMILY_PARTS, OUR_BENCHMARK, PARTS, part_of
+from vimpci.study.publish import publish, read_provenance, read_tables
+from vimpci.study.summaries import ALL_FILES, PROVENANCE_FILE, write_summary
+from vimpci.study.verify import verify
 
-_OWN_SETTINGS = {"ablation": "ours", "extensions": "extensions", "benchmark": BENCHMARK}
-_OWN_COUNTS = FAMILY_PARTS | {"extensions_truth": "extensions"}
-_FREE_SETTINGS = {"scale", "chunk", "parts", "replicates", *_OWN_SETTINGS}
-_WHOLE_TABLES = {"methods": "simulation", "scenarios": "extensions", "benchmark": BENCHMARK}
+_WHOLE_TABLES = {
+    "scenarios": "extensions",
+    "populations": OUR_BENCHMARK,
+    "readings": "readings",
+    "readings_benchmark": "readings",
+}
 
 
-def amend(tables: Path, published: Path) -> None:
-    """Give `published` the rows of the parts that the run behind the folder `tables` computed."""
+def amend(
+    tables: Path, published: Path, settings: Settings | None = None, workers: Workers = SERIAL
+) -> str:
+    """Give `published` the parts of the run behind the folder `tables`. Returns what `verify` says.
+
+    Every part that is not marked as out of date must fit `settings`, by default the run's, and
+    the code at hand must give its records. Otherwise nothing is written.
+    """
     new, old = read_provenance(tables), read_provenance(published / "tables")
-    _check_fit(new["settings"], old["settings"])
     kept = [part for part in old["settings"]["parts"] if part not in new["settings"]["parts"]]
     record = _joint_record(new, old, kept)
-    design = _design(record["settings"])
+    _check_fit(record, settings or new["settings"])
+    joint = _joint_tables(read_tables(tables), read_tables(published / "tables"), kept)
     with TemporaryDirectory() as name:
         folder = Path(name)
-        for table, file in FILES.items():
-            fresh, earlier = read_summary(tables / file), read_summary(published / "tables" / file)
-            write_summary(_joint_table(table, fresh, earlier, design, kept), folder / file)
-        record["stages"] = read_summary(folder / FILES["costs"]).fillna("").to_dict("records")
-        record["checksums"] = {file: checksum(folder / file) for file in new["checksums"]}
+        for table, rows in joint.items():
+            write_summary(rows, folder / ALL_FILES[table])
+        record["stages"] = joint["costs"].fillna("").to_dict("records")
+        checked = {*new["checksums"], *old["checksums"]} & {ALL_FILES[table] for table in joint}
+        record["checksums"] = {file: checksum(folder / file) for file in sorted(checked)}
         write_summary(record, folder / PROVENANCE_FILE)
+        report = verify(folder, workers)
         publish(folder, published, [])
+    return report
 
 
-def _check_fit(new: Settings, old: Settings) -> None:
-    differing = [key for key in new if key not in _FREE_SETTINGS and new[key] != old.get(key)]
-    differing += ["replicates.truth"] * (new["replicates"]["truth"] != old["replicates"]["truth"])
-    if differing:
-        raise InputError(f"The published run had other settings for {', '.join(differing)}.")
-    if "ours" in new["parts"] and "simulation" not in new["parts"]:
-        raise InputError("The part ours needs the part simulation, with which it is compared.")
+def _check_fit(record: Settings, settings: Settings) -> None:
+    faults = [
+        f"The part {part} had other settings for {', '.join(names)}. {ADVICE.format(part=part)}"
+        for part in record["settings"]["parts"]
+        if part not in record["out_of_date"]
+        and (names := differences(origin_of(record, part)["settings"], settings))
+    ]
+    if faults:
+        raise InputError("\n".join(faults))
 
 
 def _joint_record(new: Settings, old: Settings, kept: list[str]) -> Settings:
     """The provenance of the new run, but for what belongs to the parts that are kept."""
 
-    def joint(fresh: Settings, earlier: Settings, owners: dict[str, str]) -> Settings:
-        return {key: (earlier if owners.get(key) in kept else fresh)[key] for key in fresh}
+    def joint(key: str, owners: dict[str, str]) -> Settings:
+        return {name: (old if owners.get(name) in kept else new)[key][name] for name in new[key]}
 
-    settings = joint(new["settings"], old["settings"], _OWN_SETTINGS)
-    settings["replicates"] = joint(
-        settings["replicates"], old["settings"]["replicates"], _OWN_COUNTS
-    )
-    settings["parts"] = [part for part in PARTS if part in (*settings["parts"], *kept)]
-    hours = joint(new["core_hours"], old["core_hours"], {part: part for part in PARTS})
+    parts = [part for part in PARTS if part in (*new["settings"]["parts"], *kept)]
+    origins = {part: origin_of(old, part) for part in kept}
+    origins |= {part: origin_of(new, part) for part in new.get("kept", {})}
+    hours = joint("core_hours", {part: part for part in PARTS})
     hours["total"] = round(hours["total"] + sum(hours[part] for part in kept), 4)
-    origin = {key: old[key] for key in ("date", "commit", "modified", "versions")}
+    marks = {part: why for part, why in old.get("out_of_date", {}).items() if part in kept}
     return new | {
-        "replicates": joint(
-            new["replicates"], old["replicates"], FAMILY_PARTS | {"truth": "simulation"}
-        ),
-        "computers": sorted({*new["computers"], *(old["computers"] if kept else [])}),
+        "replicates": joint("replicates", FAMILY_PARTS | {"truth": "simulation"}),
         "core_hours": hours,
-        "settings": settings,
-        "kept": {part: old.get("kept", {}).get(part, origin) for part in kept},
+        "settings": new["settings"] | {"parts": parts},
+        "kept": {part: _as_kept(origin, new["settings"]) for part, origin in origins.items()},
+        "out_of_date": marks | new.get("out_of_date", {}),
     }
 
 
-def _design(settings: Settings) -> pd.DataFrame:
-    """Each cell and method with its part, in the order of a whole run's tables."""
-    return pd.DataFrame(
-        cell.key
-        | {"method": name, "part": part_of(cell.scenario, settings["methods"][name]["family"])}
-        for cell in possible_cells(settings)
-        for name in cell.replicates
-    )
+def _as_kept(origin: Settings, latest: Settings) -> Settings:
+    own = {k: v for k, v in origin["settings"].items() if k != "parts" and v != latest.get(k)}
+    return {key: origin[key] for key in ORIGIN} | {"settings": own}
 
 
-def _joint_table(
-    name: str, new: pd.DataFrame, old: pd.DataFrame, design: pd.DataFrame, kept: list[str]
-) -> pd.DataFrame:
-    if name in _WHOLE_TABLES:
-        return old if _WHOLE_TABLES[name] in kept else new
+def _joint_tables(
+    new: dict[str, pd.DataFrame], old: dict[str, pd.DataFrame], kept: list[str]
+) -> dict[str, pd.DataFrame]:
+    joint = {}
+    for name in ALL_FILES:
+        if name not in _WHOLE_TABLES:
+            joint[name] = _joint_table(name, new[name], old[name], kept)
+        elif name in (source := old if _WHOLE_TABLES[name] in kept else new):
+            joint[name] = source[name]
+    return joint
+
+
+def _joint_table(name: str, new: pd.DataFrame, old: pd.DataFrame, kept: list[str]) -> pd.DataFrame:
+    """The rows are in the order of a whole run's."""
     if name == "costs":
         return pd.concat([new, old[old["part"].isin(kept)]]).sort_values("part", kind="stable")
-    keys = [key for key in design if key in new] if "method" in new else ["scenario"]
-    places = design.drop_duplicates(keys)[[*keys, "part"]].reset_index(names="place")
-    is_kept = places["part"].isin(kept)
-    sources = [(places[is_kept], old), (places[~is_kept], new)]
-    rows = pd.concat(wanted.merge(table) for wanted, table in sources if len(wanted) and len(table))
-    return rows.sort_values("place", kind="stable")[new.columns]
+    if name == "methods":  # a kept part's methods stay as it measured them
+        earlier = old["family"].map(FAMILY_PARTS).isin(kept)
+        rows = pd.concat([old[earlier], new, old]).drop_duplicates("method").set_index("method")
+        return rows.loc[list(dict.fromkeys([*new["method"], *old["method"]]))].reset_index()
+    sources = {part: old if part in kept else new for part in PARTS}
+    pieces = [table[table["scenario"].map(part_of) == part] for part, table in sources.items()]
+    return pd.concat([piece for piece in pieces if len(piece)] or [new])
 
 
 def main() -> None:
@@ -102,10 +120,14 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m vimpci.study.amend", description=__doc__)
     parser.add_argument("tables", type=Path, help="the run's folder of tables")
     parser.add_argument("published", type=Path, help="the folder that is committed")
+    parser.add_argument("--settings", type=json.loads, help="those at hand; by default the run's")
+    parser.add_argument("--threads", type=int, default=1)
+    given = parser.parse_args()
     try:
-        amend(**vars(parser.parse_args()))
+        report = amend(given.tables, given.published, given.settings, Workers(given.threads))
     except (InputError, OSError) as error:
         sys.exit(f"Not amended: {error}")
+    print(f"Amended:\n{report}")
 
 
 if __name__ == "__main__":

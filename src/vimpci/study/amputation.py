@@ -1,4 +1,4 @@
-"""The mechanisms that choose which cells go missing. The target always stays complete."""
+"""The mechanisms that choose which cells go missing."""
 
 from collections.abc import Callable
 

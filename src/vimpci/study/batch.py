@@ -8,6 +8,7 @@ import numpy as np
 
 from vimpci.dataset import Dataset
 from vimpci.runtime.seeds import Seed
+from vimpci.study.incomplete_target import IncompleteTarget
 
 Arrays = Mapping[str, np.ndarray]
 Inputs = Mapping[str, Arrays]
@@ -39,22 +40,29 @@ class Batch:
 
     def datasets(self, inputs: Inputs, *step: str) -> Iterator[tuple[Dataset, Seed]]:
         """Each data set of ``inputs["data"]``, with the holes of ``inputs["mask"]`` if given."""
-        data = inputs["data"]
-        X, y = self._rows(data, "X"), self._rows(data, "y")
-        bits = self._rows(inputs["mask"], "bits") if "mask" in inputs else None
+        data, mask = inputs["data"], inputs.get("mask", {})
+        X, y = (
+            self._with_holes(data, "X", mask, "bits"),
+            self._with_holes(data, "y", mask, "y_bits"),
+        )
         clusters = data["clusters"]
         layout = data["n_levels"], int(data["n_classes"]), clusters if clusters.size else None
+        kind = IncompleteTarget if "y_bits" in mask else Dataset
         for _, seed in self.seeds(*step):
-            features = next(X)
-            if bits is not None:
-                holes = np.unpackbits(next(bits), count=features.size).reshape(features.shape)
-                features = np.where(holes, np.nan, features)
-            yield Dataset(features, next(y), *layout), seed
+            yield kind(next(X), next(y), *layout), seed
 
     def stack(self, values: Sequence[Any]) -> np.ndarray:
         """One value or array per data set, on the axes (replicate, function, ...)."""
         flat = np.array(values)
         return flat.reshape(self.stop - self.start, len(self.functions), *flat.shape[1:])
+
+    def _with_holes(self, data: Arrays, name: str, mask: Arrays, bits: str) -> Iterator[np.ndarray]:
+        packed = self._rows(mask, bits) if bits in mask else None
+        for values in self._rows(data, name):
+            if packed is not None:
+                holes = np.unpackbits(next(packed), count=values.size).reshape(values.shape)
+                values = np.where(holes, np.nan, values)
+            yield values
 
     def _rows(self, arrays: Arrays, name: str) -> Iterator[np.ndarray]:
         stored, first = arrays[name], int(arrays["start"])

@@ -7,19 +7,12 @@ from pathlib import Path
 
 from vimpci.errors import InputError
 from vimpci.study.batch import Settings
+from vimpci.study.parts import BENCHMARK, OUR_BENCHMARK, OURS, PAPER, READING, part_of
+from vimpci.study.reading import Reading
 from vimpci.study.real_data import SOURCES, at_hand
-from vimpci.study.summaries import RIVAL
 
-PAPER, BENCHMARK = "paper", "benchmark"  # two scenarios; all others are extensions
 COMPLETE, LISTWISE = "none", "listwise"  # in place of an imputer: no holes, or drop their rows
-PARTS = ("simulation", "ours", "extensions", BENCHMARK)
-FAMILY_PARTS = {  # for each count of replicates that a run reports, the part that it belongs to
-    "paper": "simulation",
-    "ours": "ours",
-    "ablation": "ours",
-    "baseline": "extensions",
-    "extensions": "extensions",
-}
+NARROWING = ("scenario", "function", "size", "mechanism", "rate", "dataset", "method")
 
 _POPULATION = ("correlation", "mixed_types", "classes", "cluster_size")
 _ESTIMAND = ("kind", "groups", "differences")
@@ -31,6 +24,8 @@ class Cell:
     """Some functions (or one real data set) at one size, with one kind of holes or none."""
 
     scenario: str
+    basis: str  # the scenario whose seeds and complete data it has
+    seed: int
     n: int
     functions: tuple[str, ...]
     source: str  # the folder of its complete data
@@ -40,52 +35,76 @@ class Cell:
     replicates: dict[str, int] = field(default_factory=dict)  # of each method that runs here
     population: Settings = field(default_factory=dict)
     estimand: Settings = field(default_factory=dict)
+    reading: Reading = field(default_factory=Reading)
 
     @property
     def name(self) -> str:
-        """Such as ``paper-n250/mar-0.3``."""
-        condition = "complete" if self.mechanism == "none" else f"{self.mechanism}-{self.rate}"
-        return f"{self.source}/{condition}"
+        """Such as ``paper-n250/mar-0.3`` or ``ours/paper-n250/mar-0.3``."""
+        own = "" if self.scenario == self.basis else f"{self.scenario}/"
+        return f"{own}{self.source}/{self._condition}"
+
+    @property
+    def data_folder(self) -> str:
+        """The name of its complete data, which other cells may share."""
+        return self.reading.at_fetching(self.functions[0]).folder(self.source)
+
+    @property
+    def holes_folder(self) -> str:
+        """The name of its data with their holes, which other cells may share."""
+        condition = self.reading.at_deletion(self.mechanism).folder(self._condition)
+        return f"{self.data_folder}/{condition}"
 
     @property
     def key(self) -> Settings:
         """The columns that identify it in a table."""
         return {name: getattr(self, name) for name in ("scenario", "n", "mechanism", "rate")}
 
+    @property
+    def part(self) -> str:
+        """The part of the study that it belongs to."""
+        return part_of(self.scenario)
+
+    @property
+    def _condition(self) -> str:
+        return "complete" if self.mechanism == "none" else f"{self.mechanism}-{self.rate}"
+
 
 def cells(settings: Settings) -> list[Cell]:
     """Every cell that the settings ask for, in the order of the tables."""
-    named = [*settings["scenario"], *[BENCHMARK] * bool(settings["dataset"])]
-    narrowed = any(settings[key] for key in ("function", *_CONDITION))
-    only = named or [PAPER] * narrowed
-    found = [
-        cell
-        for cell in (*_simulation(settings), *_extensions(settings), *_benchmark(settings))
-        if cell.replicates and cell.functions and (not only or cell.scenario in only)
-    ]
+    found = _cells(settings)
     _check_found(found, settings)
     return found
 
 
 def possible_cells(settings: Settings) -> list[Cell]:
     """The cells of a run that has every real data set, whichever this computer holds."""
-    return cells(settings | {"benchmark": settings["benchmark"] | {"download": True}})
+    return _cells(settings | {"benchmark": settings["benchmark"] | {"download": True}})
 
 
-def part_of(scenario: str, family: str) -> str:
-    """The part of the study that a family of methods in a scenario belongs to."""
-    if scenario == PAPER:
-        return "simulation" if family == "paper" else "ours"
-    return BENCHMARK if scenario == BENCHMARK else "extensions"
+def _cells(settings: Settings) -> list[Cell]:
+    named = [*settings["scenario"], *[BENCHMARK] * bool(settings["dataset"])]
+    narrowed = any(settings[key] for key in ("function", *_CONDITION))
+    only = named or [PAPER] * narrowed
+    return [
+        cell
+        for part, cells_of in _PARTS.items()
+        if part in settings["parts"]
+        for cell in cells_of(settings)
+        if cell.replicates and cell.functions and (not only or cell.basis in only)
+    ]
 
 
 def _simulation(settings: Settings) -> Iterator[Cell]:
     for cell in _grid(PAPER, settings["simulation"], settings):
-        counts = {family: settings["replicates"][family] for family in ("paper", "ours")}
+        yield _as_original(cell, settings["replicates"]["paper"], settings)
+
+
+def _ours(settings: Settings) -> Iterator[Cell]:
+    for cell in _grid(PAPER, settings["simulation"], settings):
         condition = {"size": cell.n, "mechanism": cell.mechanism, "rate": cell.rate}
-        if condition in settings["ablation"]:
-            counts["ablation"] = settings["replicates"]["ablation"]
-        yield _with_families(cell, counts, settings)
+        families = ["ours", *["ablation"] * (condition in settings["ablation"])]
+        counts = {family: settings["replicates"][family] for family in families}
+        yield _with_rivals(replace(cell, scenario=OURS), counts, settings)
 
 
 def _extensions(settings: Settings) -> Iterator[Cell]:
@@ -98,16 +117,59 @@ def _extensions(settings: Settings) -> Iterator[Cell]:
 
 
 def _benchmark(settings: Settings) -> Iterator[Cell]:
+    for cell, dataset in _real_data(settings):
+        yield _as_original(cell, dataset["paper"], settings)
+
+
+def _our_benchmark(settings: Settings) -> Iterator[Cell]:
+    for cell, dataset in _real_data(settings):
+        own = replace(cell, scenario=OUR_BENCHMARK)
+        yield _with_rivals(own, {"ours": dataset["ours"]}, settings)
+
+
+def _readings(settings: Settings) -> Iterator[Cell]:
+    """The original's methods under each reading that is tried, on a seed of their own."""
+    if any(settings[key] for key in NARROWING):
+        return
+    trial = settings["readings"]
+    simulated = _grid(PAPER, settings["simulation"] | trial["simulation"], settings)
+    real = (
+        replace(cell, n=min(cell.n, trial["rows"]))
+        for cell, dataset in _real_data(settings)
+        if dataset["paper"] and cell.source in trial["datasets"]
+    )
+    for departures, cell in product(trial["tried"], [*simulated, *real]):
+        own = replace(
+            cell,
+            scenario=READING + Reading.of(departures).name,
+            seed=trial["seed"],
+            source=f"readings/{cell.source}",
+            chunk=trial["chunk"],
+        )
+        yield _as_original(own, trial["replicates"], settings | {"reading": departures})
+
+
+_PARTS = {
+    "simulation": _simulation,
+    OURS: _ours,
+    "extensions": _extensions,
+    BENCHMARK: _benchmark,
+    OUR_BENCHMARK: _our_benchmark,
+    "readings": _readings,
+}
+
+
+def _real_data(settings: Settings) -> Iterator[tuple[Cell, Settings]]:
+    """Each data set that can be had, whole and then with holes, and its settings."""
     study = settings["benchmark"]
     for name in settings["dataset"] or study["datasets"]:
         asked_for = study["download"] or name in settings["dataset"]
         if asked_for or at_hand(name, Path(settings["data_dir"])):
             dataset = study["datasets"][name]
             n = min(SOURCES[name].rows, dataset.get("rows", SOURCES[name].rows))
-            complete = Cell(BENCHMARK, n, (name,), name, dataset["chunk"])
-            counts = {family: dataset[family] for family in ("paper", "ours")}
-            for cell in (complete, replace(complete, mechanism="mcar", rate=study["rate"])):
-                yield _with_families(cell, counts, settings)
+            whole = Cell(BENCHMARK, BENCHMARK, settings["seed"], n, (name,), name, dataset["chunk"])
+            yield whole, dataset
+            yield replace(whole, mechanism="mcar", rate=study["rate"]), dataset
 
 
 def _grid(name: str, scenario: Settings, settings: Settings) -> Iterator[Cell]:
@@ -121,6 +183,8 @@ def _grid(name: str, scenario: Settings, settings: Settings) -> Iterator[Cell]:
     for n in sizes:
         complete = Cell(
             name,
+            name,
+            settings["seed"],
             n,
             tuple(functions),
             "-".join([name, f"n{n}", *subset]),
@@ -133,22 +197,27 @@ def _grid(name: str, scenario: Settings, settings: Settings) -> Iterator[Cell]:
             yield replace(complete, mechanism=mechanism, rate=rate)
 
 
-def _with_families(cell: Cell, counts: dict[str, int], settings: Settings) -> Cell:
+def _as_original(cell: Cell, count: int, settings: Settings) -> Cell:
+    """`cell` with the original's methods, under the reading of the settings."""
+    counts = {name: count for name, m in settings["methods"].items() if m["family"] == "paper"}
+    return _with_methods(replace(cell, reading=Reading.of(settings["reading"])), counts, settings)
+
+
+def _with_rivals(cell: Cell, counts: dict[str, int], settings: Settings) -> Cell:
+    """`cell` with some families of methods. Each of their replicates needs its rivals."""
     by_method = {name: counts.get(m["family"], 0) for name, m in settings["methods"].items()}
-    if RIVAL in by_method and "ours" in settings["parts"]:  # each of our replicates needs its rival
-        by_method[RIVAL] = max(by_method[RIVAL], counts["ours"])
-    return _with_methods(cell, by_method, settings)
+    rivals = dict.fromkeys(settings["rivals"], max(counts.values()))
+    return _with_methods(cell, by_method | rivals, settings)
 
 
 def _with_methods(cell: Cell, counts: dict[str, int], settings: Settings) -> Cell:
-    """`cell` with those methods that suit its data and belong to a chosen part."""
+    """`cell` with those methods that suit its data and are asked for."""
     replicates = {
         name: counts[name]
         for name, method in settings["methods"].items()
         if counts.get(name)
         and name in (settings["method"] or [name])
         and (method["imputer"] == COMPLETE) == (cell.mechanism == "none")
-        and part_of(cell.scenario, method["family"]) in settings["parts"]
     }
     return replace(cell, replicates=replicates)
 
@@ -160,7 +229,7 @@ def _check_found(found: list[Cell], settings: Settings) -> None:
         "size": {cell.n for cell in found},
         "mechanism": {cell.mechanism for cell in found},
         "rate": {cell.rate for cell in found},
-        "scenario": {cell.scenario for cell in found},
+        "scenario": {cell.basis for cell in found},
         "dataset": {cell.source for cell in found},
         "method": {name for cell in found for name in cell.replicates},
     }

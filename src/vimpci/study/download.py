@@ -12,6 +12,8 @@ from vimpci.errors import InputError
 from vimpci.study.files import atomic, checksum
 from vimpci.study.real_data import Source
 
+RETRIES = 8  # Pooch pauses for 1, 2, ... seconds before them: 36 in all
+
 
 def obtain(source: Source, folder: Path) -> Path:
     """The file of `source` in `folder`, downloaded if it is not there."""
@@ -33,8 +35,9 @@ def _download(source: Source, path: Path) -> None:
     unpack = pooch.Unzip if source.url.endswith(".zip") else pooch.Untar
     with tempfile.TemporaryDirectory() as scratch:
         # Publishers repack their archives, so the checksum is that of the file inside.
-        processor = unpack([source.member]) if source.member else None
-        got = pooch.retrieve(source.url, None, "download", scratch, processor)
+        files = {"registry": {"download": None}, "urls": {"download": source.url}}
+        publisher = pooch.create(scratch, "", **files, retry_if_failed=RETRIES)
+        got = publisher.fetch("download", unpack([source.member]) if source.member else None)
         if not got:
             raise ValueError(f"the archive lacks {source.member}.")
         got = Path(got[0] if source.member else got)
@@ -46,4 +49,7 @@ def _download(source: Source, path: Path) -> None:
 
 def _advice(source: Source, path: Path) -> str:
     what = f"{source.member} from the archive {source.url}" if source.member else source.url
-    return f"Get {what} and save it as {path}, or name its folder with --config data_dir=PATH."
+    return (
+        f"Get {what} and save it as {path}, or name its folder with --config data_dir=PATH."
+        " To run without the data sets that are not there: --config 'benchmark={download: false}'."
+    )

@@ -6,30 +6,39 @@ import numpy as np
 import pandas as pd
 
 from vimpci.study.batch import Inputs, Settings
-from vimpci.study.design import PAPER
 from vimpci.study.estimand import Estimand
 from vimpci.study.models import N_FEATURES, find_model
 from vimpci.study.monte_carlo import column_means
+from vimpci.study.parts import OURS, PAPER
 from vimpci.study.summaries import as_table
 
 _COLUMNS = (
     "scenario n function feature group truth simulated simulated_mcse datasets"
-    " population population_mcse"
+    " population population_mcse preset"
 )
 HIGH_SHARE = 0.1
+CLEAR_ERRORS = 3  # a truth within so many Monte Carlo errors of zero is never high
 _POPULATION_ROWS = 200_000
 
 
 def truth_table(inputs: Inputs, truths: list[Settings], truth_size: int) -> pd.DataFrame:
-    """One row per scenario, size, function and feature."""
+    """One row per scenario, size, preset, function and feature."""
     rows = [row for truth in truths for row in _rows(inputs, **truth)]
     table = as_table(rows, _COLUMNS).astype({"truth": float})  # even with no rows
-    paper = table["scenario"] == PAPER
-    ranked = table[paper & (table["n"] == truth_size)]
-    top = ranked[ranked["group"] == "signal"].nlargest(round(HIGH_SHARE * len(ranked)), "truth")
     names = table["function"] + table["feature"]
-    graded = np.where(names.isin(names[top.index]), "high", "moderate")
-    return table.assign(group=table["group"].mask(paper & (table["group"] == "signal"), graded))
+    for _, rows in table[table["scenario"].isin([PAPER, OURS])].groupby("scenario"):
+        # All methods are judged on the same groups, so the original's truth ranks for all.
+        ranked = rows[(rows["n"] == truth_size) & (rows["preset"] == PAPER)]
+        top = ranked[is_clear(ranked)].nlargest(round(HIGH_SHARE * len(ranked)), "truth")
+        signal = rows.index[rows["group"] == "signal"]
+        high = names[signal].isin(names[top.index])
+        table.loc[signal, "group"] = np.where(high, "high", "moderate")
+    return table
+
+
+def is_clear(truth: pd.DataFrame) -> pd.Series:
+    """Which rows have a truth that is above zero beyond its Monte Carlo error."""
+    return truth["truth"] > CLEAR_ERRORS * truth["simulated_mcse"]
 
 
 @cache
@@ -56,6 +65,7 @@ def _rows(
     functions: list[str],
     estimand: Settings,
     chunks: list[str],
+    preset: str = PAPER,
 ) -> list[Settings]:
     rows = []
     for function in functions:
@@ -64,9 +74,10 @@ def _rows(
         for j, (feature, columns) in enumerate(Estimand(**estimand).terms(N_FEATURES).items()):
             used = not set(columns).isdisjoint(find_model(function).used)
             row = {"scenario": scenario, "n": n, "function": function, "feature": feature}
+            row |= {"preset": preset}
             row |= {"group": "signal" if used else "noise", "datasets": len(values)}
             row |= {"truth": mean[j], "simulated": mean[j], "simulated_mcse": error[j]}
-            if scenario == PAPER:
+            if scenario in (PAPER, OURS):
                 # Only here is a feature outside the formula known to have importance zero.
                 importance, mcse = population_importance(function)
                 row |= {"truth": mean[j] if used else 0.0}

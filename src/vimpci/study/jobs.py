@@ -40,6 +40,8 @@ class Job:
             modules.append(_imputer_module(self.settings["imputer"]))
         if self.stage == "importance":
             modules.append(MODULES[self.settings["variance"]["name"]])
+        if self.stage == "populations":
+            modules += map(_imputer_module, ("bart", "mice"))  # those of the two presets
         return _digest(*modules)
 
     @cached_property

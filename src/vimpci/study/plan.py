@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from vimpci.study.batch import Settings
-from vimpci.study.design import BENCHMARK, COMPLETE, LISTWISE, PAPER, Cell, cells
+from vimpci.study.design import COMPLETE, LISTWISE, Cell, cells, possible_cells
 from vimpci.study.jobs import Job
+from vimpci.study.parts import BENCHMARK, OUR_BENCHMARK, PAPER
 
 RECORDED_REPLICATES = 2
 _TRUTH_CHUNK = 1000
@@ -15,12 +16,39 @@ def plan(settings: Settings) -> dict[str, Job]:
     """Every job of a run, by the path of its file."""
     planner = Planner(settings)
     design = cells(settings)
-    simulated = [cell for cell in design if cell.scenario != BENCHMARK]
-    real = [cell for cell in design if cell.scenario == BENCHMARK]
-    summaries = [planner.coverage(simulated), planner.compare(real), planner.records(design)]
+    main = [cell for cell in design if cell.part != "readings"]
+    summaries = [
+        planner.coverage([cell for cell in main if cell.basis != BENCHMARK]),
+        planner.compare([cell for cell in main if cell.basis == BENCHMARK]),
+        planner.readings([cell for cell in design if cell.part == "readings"]),
+        planner.populations([cell for cell in main if cell.part == OUR_BENCHMARK]),
+        planner.records(with_records(design)),
+    ]
     planner.provenance(summaries)
     planner.compile(design)
     return planner.jobs
+
+
+def with_records(design: list[Cell]) -> list[Cell]:
+    """The cells with records: all, but of each reading that is tried only one small cell."""
+    tried = [cell for cell in design if cell.part == "readings" and cell.basis == PAPER]
+    smallest = min((cell.n for cell in tried), default=0)
+    last = {cell.scenario: cell for cell in tried if cell.n == smallest}
+    return [*(cell for cell in design if cell.part != "readings"), *last.values()]
+
+
+def parts_of_jobs(settings: Settings) -> dict[str, str]:
+    """The part that pays for each job's file. Work that parts share counts for the first."""
+    planner = Planner(settings)
+    parts: dict[str, str] = {}
+    for cell in possible_cells(settings):
+        planner.pool(cell)
+        if cell.basis != BENCHMARK:
+            planner.truths([cell])
+        parts |= dict.fromkeys(planner.jobs.keys() - parts.keys(), cell.part)
+    if OUR_BENCHMARK in parts.values():
+        parts["populations/all.npz"] = OUR_BENCHMARK
+    return parts
 
 
 class Planner:
@@ -34,61 +62,83 @@ class Planner:
     def data(self, cell: Cell, start: int) -> Job:
         """Whole chunks, even if fewer replicates are asked for: a count never changes them."""
         complete = replace(cell, mechanism="none", rate=0.0)
-        if cell.scenario == BENCHMARK:
-            drop = self.settings["benchmark"]["datasets"][cell.source].get("drop", [])
-            settings = {"batch": self._batch(complete, range(1)), "drop": drop}
-            return self._add(Job("fetch", cell.source, settings))
+        if cell.basis == BENCHMARK:
+            [dataset] = cell.functions
+            settings = {
+                "batch": _batch(complete, range(1)),
+                "drop": self.settings["benchmark"]["datasets"][dataset].get("drop", []),
+                "factors": cell.reading.factors(dataset),
+            }
+            return self._add(Job("fetch", cell.data_folder, settings))
         chunk = range(start, start + cell.chunk)
-        settings = {"batch": self._batch(complete, chunk), "population": cell.population}
-        name = f"{cell.source}/{_span(chunk)}"
-        return self._add(Job("generate", name, settings))
+        settings = {"batch": _batch(complete, chunk), "population": cell.population}
+        return self._add(Job("generate", f"{cell.data_folder}/{_span(chunk)}", settings))
 
-    def truth(self, cell: Cell) -> list[Job]:
+    def truth(self, cell: Cell, preset: str) -> list[Job]:
         """Always for all of a scenario's functions, since the groups rank them together."""
         suite = self.settings["extensions"]["scenarios"]
-        scenario = self.settings["simulation"] if cell.scenario == PAPER else suite[cell.scenario]
-        count = self.settings["replicates"][
-            "truth" if cell.scenario == PAPER else "extensions_truth"
-        ]
+        scenario = self.settings["simulation"] if cell.basis == PAPER else suite[cell.basis]
+        count = self.settings["replicates"]["truth" if cell.basis == PAPER else "extensions_truth"]
         whole = replace(cell, functions=scenario["functions"], mechanism="none", rate=0.0)
+        whole = replace(whole, seed=self.settings["seed"])  # the readings share the run's truth
         shared = {
             "population": cell.population,
             "estimand": cell.estimand,
             "forest": self.settings["forest"],
+            "preset": preset,
         }
+        folder = _under(preset, f"{cell.basis}-n{cell.n}")
         return [
             self._add(
-                Job(
-                    "truth",
-                    f"{cell.scenario}-n{cell.n}/{_span(chunk)}",
-                    {"batch": self._batch(whole, chunk), **shared},
-                )
+                Job("truth", f"{folder}/{_span(chunk)}", {"batch": _batch(whole, chunk), **shared})
             )
             for chunk in _chunks(count, _TRUTH_CHUNK)
         ]
 
+    def truths(self, design: list[Cell]) -> tuple[list[Settings], dict[str, Job]]:
+        """The truths that judge these cells: what each is about, and the jobs by their paths."""
+        truth_size = self.settings["simulation"]["truth_size"]
+        wanted = {}
+        for cell in design:
+            for preset in sorted({self.methods[name]["preset"] for name in cell.replicates}):
+                if cell.part != "readings":  # their claims are about the original's truth alone
+                    wanted[cell.scenario, cell.n, preset] = cell
+            if cell.basis == PAPER:  # the original's truth, which also makes the groups
+                wanted[cell.scenario, truth_size, PAPER] = replace(cell, n=truth_size)
+        described = []
+        jobs: dict[str, Job] = {}
+        for (scenario, n, preset), cell in wanted.items():
+            chunks = {job.path: job for job in self.truth(cell, preset)}
+            functions = next(iter(chunks.values())).settings["batch"]["functions"]
+            about = {"scenario": scenario, "n": n, "preset": preset, "functions": functions}
+            described.append(about | {"estimand": cell.estimand, "chunks": list(chunks)})
+            jobs |= chunks
+        return described, jobs
+
     def ampute(self, cell: Cell, start: int) -> Job:
         chunk = range(start, start + cell.chunk)
-        settings, inputs = {"batch": self._batch(cell, chunk)}, {"data": self.data(cell, start)}
-        name = f"{cell.name}/{_span(chunk)}"
+        reading = cell.reading.at_deletion(cell.mechanism).departures
+        settings = {"batch": _batch(cell, chunk), "reading": reading}
+        name, inputs = f"{cell.holes_folder}/{_span(chunk)}", {"data": self.data(cell, start)}
         return self._add(Job("ampute", name, settings, inputs))
 
     def impute(self, cell: Cell, imputer: str, chunk: range) -> Job:
         """As many sets as any method pools, whether or not that method runs now."""
         users = [method for method in self.methods.values() if method["imputer"] == imputer]
+        as_read = cell.reading.imputer_options(imputer, cell.functions[0])
         settings = {
-            "batch": self._batch(cell, chunk),
+            "batch": _batch(cell, chunk),
             "imputer": imputer,
             "sets": max(method["sets"] for method in users),
-            "options": self.settings["imputers"].get(imputer, {}),
+            "options": self.settings["imputers"].get(imputer, {}) | as_read,
         }
         inputs = {"data": self.data(cell, chunk.start), "mask": self.ampute(cell, chunk.start)}
-        name = f"{cell.name}/{imputer}/{_span(chunk)}"
+        name = f"{_imputed(cell, imputer)}/{_span(chunk)}"
         return self._add(Job("impute", name, settings, inputs))
 
     def importance(self, cell: Cell, method: Settings, chunk: range) -> Job:
         """One job serves all methods that differ only in the sets that they pool."""
-        imputer, variance = _fit(method)
+        imputer, variance, preset = _fit(method)
         users = [other for other in self.methods.values() if _fit(other) == _fit(method)]
         inputs = {"data": self.data(cell, chunk.start)}
         if imputer != COMPLETE:
@@ -96,14 +146,15 @@ class Planner:
         if imputer not in (COMPLETE, LISTWISE):
             inputs["cells"] = self.impute(cell, imputer, chunk)
         settings = {
-            "batch": self._batch(cell, chunk),
+            "batch": _batch(cell, chunk),
             "imputer": imputer,
             "sets": max(user["sets"] for user in users),
             "variance": self._variance(variance),
             "estimand": cell.estimand,
             "forest": self.settings["forest"],
+            "preset": preset,
         }
-        name = f"{cell.name}/{imputer}-{variance}/{_span(chunk)}"
+        name = f"{_imputed(cell, imputer)}-{_under(preset, variance)}/{_span(chunk)}"
         return self._add(Job("importance", name, settings, inputs))
 
     def pool(self, cell: Cell) -> Job:
@@ -116,7 +167,7 @@ class Planner:
                 n for m, n in cell.replicates.items() if _fit(self.methods[m]) == _fit(method)
             )
             jobs = [self.importance(cell, method, c) for c in _chunks(max(sharing), cell.chunk)]
-            chunks = {job.name.removeprefix(f"{cell.name}/"): job for job in jobs}
+            chunks = {job.name.removeprefix(f"{cell.holes_folder}/"): job for job in jobs}
             inputs |= chunks
             methods[name] = {
                 "chunks": list(chunks),
@@ -128,25 +179,28 @@ class Planner:
         return self._add(Job("pool", cell.name, settings, inputs))
 
     def coverage(self, design: list[Cell]) -> Job:
-        truth_size = self.settings["simulation"]["truth_size"]
-        at_truth_size = [replace(cell, n=truth_size) for cell in design if cell.scenario == PAPER]
-        truths = {job.path: job for cell in design + at_truth_size for job in self.truth(cell)}
-        chunks: dict[str, Settings] = {}
-        for path, job in truths.items():
-            about = {key: job.settings["batch"][key] for key in ("scenario", "n", "functions")}
-            about |= {"estimand": job.settings["estimand"], "chunks": []}
-            chunks.setdefault(path.rpartition("/")[0], about)["chunks"].append(path)
-        settings = {"truths": list(chunks.values()), "truth_size": truth_size}
-        return self._summary("coverage", design, settings, truths)
+        return self._judged("coverage", design, design, {})
 
     def compare(self, design: list[Cell]) -> Job:
-        return self._summary("compare", design, {}, {c.source: self.data(c, 0) for c in design})
+        return self._summary("compare", design, {}, self._real_data(design))
+
+    def readings(self, design: list[Cell]) -> Job:
+        simulated = [cell for cell in design if cell.basis != BENCHMARK]
+        return self._judged("readings", design, simulated, self._real_data(design))
+
+    def populations(self, design: list[Cell]) -> Job:
+        """For those of its tables on which our method runs, once they have been fetched."""
+        wanted = self.settings["populations"]
+        large = [cell for cell in design if cell.source in wanted["datasets"]]
+        datasets = list(dict.fromkeys(cell.source for cell in large))
+        settings = wanted | {"datasets": datasets, "seed": self.settings["seed"]}
+        return self._add(Job("populations", "all", settings, self._real_data(large)))
 
     def records(self, design: list[Cell]) -> Job:
         return self._summary("records", design, {"replicates": RECORDED_REPLICATES}, {})
 
     def provenance(self, summaries: list[Job]) -> Job:
-        local = ("data_dir", "published_dir")  # folders of one computer, which change no number
+        local = ("data_dir", "published_dir", "amend_from")  # folders, which change no number
         settings = {key: value for key, value in self.settings.items() if key not in local}
         inputs = {job.stage: job for job in summaries}
         return self._add(Job("provenance", "all", {"settings": settings}, inputs))
@@ -161,20 +215,30 @@ class Planner:
         }
         return self._add(Job("compile", "all", settings))
 
+    def _judged(
+        self, stage: str, design: list[Cell], simulated: list[Cell], inputs: dict[str, Job]
+    ) -> Job:
+        truths, jobs = self.truths(simulated)
+        settings = {
+            "truths": truths,
+            "truth_size": self.settings["simulation"]["truth_size"],
+            "presets": {name: method["preset"] for name, method in self.methods.items()},
+        }
+        return self._summary(stage, design, settings, jobs | inputs)
+
     def _summary(
         self, stage: str, design: list[Cell], more: Settings, inputs: dict[str, Job]
     ) -> Job:
         described = [
             {"name": c.name, "key": c.key, "functions": c.functions, "methods": list(c.replicates)}
+            | ({"data": c.data_folder} if c.basis == BENCHMARK else {})
             for c in design
         ]
         pools = {cell.name: self.pool(cell) for cell in design}
         return self._add(Job(stage, "all", {"cells": described, **more}, pools | inputs))
 
-    def _batch(self, cell: Cell, chunk: range) -> Settings:
-        """The keywords of a `Batch`."""
-        which = {"functions": cell.functions, "start": chunk.start, "stop": chunk.stop}
-        return {"seed": self.settings["seed"], **cell.key, **which}
+    def _real_data(self, design: list[Cell]) -> dict[str, Job]:
+        return {cell.data_folder: self.data(cell, 0) for cell in design if cell.basis == BENCHMARK}
 
     def _variance(self, name: str) -> Settings:
         return {"name": name, "options": self.settings["variances"].get(name, {})}
@@ -183,8 +247,22 @@ class Planner:
         return self.jobs.setdefault(job.path, job)
 
 
-def _fit(method: Settings) -> tuple[str, str]:
-    return method["imputer"], method["variance"]
+def _batch(cell: Cell, chunk: range) -> Settings:
+    """The keywords of a `Batch`."""
+    which = {"functions": cell.functions, "start": chunk.start, "stop": chunk.stop}
+    return {"seed": cell.seed, **cell.key, "scenario": cell.basis, **which}
+
+
+def _fit(method: Settings) -> tuple[str, str, str]:
+    return method["imputer"], method["variance"], method["preset"]
+
+
+def _imputed(cell: Cell, imputer: str) -> str:
+    return f"{cell.holes_folder}/{cell.reading.at_imputation(imputer).folder(imputer)}"
+
+
+def _under(preset: str, name: str) -> str:
+    return name if preset == PAPER else f"{name}-{preset}"
 
 
 def _chunks(count: int, size: int) -> Iterator[range]:

@@ -1,5 +1,6 @@
 """The five data sets of the paper's section 6: where they are, and how to read them."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -68,6 +69,11 @@ SOURCES = {
 }
 
 BUNDLED = "boston"  # mlxtend ships it, so it is never downloaded
+
+
+def data_folder() -> Path:
+    """The workflow's `data_dir`. Where a file lies changes no number, so no job's settings say."""
+    return Path(os.environ.get("VIMPCI_DATA_DIR", "data"))
 
 
 def at_hand(dataset: str, folder: Path) -> bool:

@@ -28,6 +28,9 @@ def megabytes(job: Job) -> int:
 
 def minutes(job: Job) -> int:
     """A limit that the job should stay well within."""
+    if job.stage == "populations":
+        samples = len(job.settings["datasets"]) * job.settings["replicates"]
+        return _BASE_MINUTES * 2 + samples  # a sample takes about six seconds
     if job.stage not in _SECONDS:
         return _BASE_MINUTES * 2
     sets = job.settings["sets"] if job.stage == "importance" else 1

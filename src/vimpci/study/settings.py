@@ -13,8 +13,9 @@ from vimpci.errors import InputError
 from vimpci.imputers.registry import find_imputer, imputer_names
 from vimpci.study.amputation import MECHANISMS
 from vimpci.study.batch import Settings
-from vimpci.study.design import COMPLETE, LISTWISE, PAPER
+from vimpci.study.design import COMPLETE, LISTWISE
 from vimpci.study.models import find_model
+from vimpci.study.parts import PAPER, USUAL_PRESETS
 from vimpci.study.variances import make_variance
 
 
@@ -31,7 +32,11 @@ def resolve(config: Settings, overrides: Settings, schema: Settings) -> Settings
             settings[key] = [settings[key]]  # --config parts=ours
     _check_shape(settings, schema)
     _check_names(settings)
-    return settings
+    methods = {
+        name: method | {"preset": method.get("preset", USUAL_PRESETS[method["variance"]])}
+        for name, method in settings["methods"].items()
+    }
+    return settings | {"methods": methods}
 
 
 def _typed(value: Any) -> Any:
@@ -77,11 +82,13 @@ def _check_names(settings: Settings) -> None:
         grouped = [feature for group in scenario.get("groups", []) for feature in group]
         if len(set(grouped)) < len(grouped):
             raise InputError(f"A feature is in two groups of {scenario['groups']}.")
+    if settings["readings"]["seed"] == settings["seed"]:
+        raise InputError("readings.seed must differ from seed, since it chooses the reading.")
     for name in suite["only"]:
         _check_choice("scenario", name, suite["scenarios"])
     for name in settings["scenario"]:
         _check_choice("scenario", name, [PAPER, *suite["scenarios"]])
-    for name in (*suite["methods"], *settings["method"]):
+    for name in (*suite["methods"], *settings["method"], *settings["rivals"]):
         _check_choice("method", name, settings["methods"])
     for name, method in settings["methods"].items():
         _check_choice("imputer", method["imputer"], [*imputer_names(), COMPLETE, LISTWISE])

@@ -11,6 +11,8 @@ from vimpci.study.files import atomic
 if TYPE_CHECKING:
     import pandas as pd
 
+FORMAT = 2  # of the tables and their provenance; vimpci.study.format_1 reads the earlier one
+
 FILES = {
     "truth": "truth.csv",
     "features": "features.csv.gz",
@@ -25,6 +27,12 @@ FILES = {
     "scenarios": "scenarios.csv",
     "costs": "costs.csv",
 }
+SIDE_FILES = {  # of the experiments beside the study; stored format 1 has none of them
+    "readings": "readings.parquet",
+    "readings_benchmark": "readings_benchmark.parquet",
+    "populations": "populations.csv",
+}
+ALL_FILES = FILES | SIDE_FILES
 PROVENANCE_FILE = "provenance.json"
 
 UNIT = "complete"  # the method whose mean length is 1 wherever lengths are standardised
@@ -43,7 +51,7 @@ def as_table(parts: list[dict[str, Any]], columns: str) -> "pd.DataFrame":
 
 
 def read_summary(path: str | Path) -> "pd.DataFrame":
-    """One of the tables of `FILES`."""
+    """One of the tables of `ALL_FILES`."""
     import pandas as pd  # every job imports this file, and few of them need pandas
 
     return pd.read_parquet(path) if Path(path).suffix == ".parquet" else pd.read_csv(path)

@@ -1,7 +1,6 @@
 """Recomputes a sample of published replicates and compares it with their committed records."""
 
 import argparse
-import os
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -14,13 +13,15 @@ from vimpci.errors import InputError
 from vimpci.runtime.workers import Workers
 from vimpci.study.batch import Settings
 from vimpci.study.computer import describe_computer
-from vimpci.study.design import BENCHMARK, Cell, possible_cells
+from vimpci.study.design import Cell, possible_cells
 from vimpci.study.jobs import compute
-from vimpci.study.plan import RECORDED_REPLICATES, Planner
-from vimpci.study.publish import read_provenance
-from vimpci.study.real_data import at_hand
+from vimpci.study.origins import origin_of
+from vimpci.study.outdate import ADVICE
+from vimpci.study.parts import BENCHMARK
+from vimpci.study.plan import RECORDED_REPLICATES, Planner, with_records
+from vimpci.study.publish import read_provenance, read_tables
+from vimpci.study.real_data import at_hand, data_folder
 from vimpci.study.stages.records import KEYS, VALUES
-from vimpci.study.summaries import FILES, read_summary
 
 _FUNCTIONS_PER_CELL = 4
 _MOST_REAL_ROWS = 2_000  # one repeat on a larger table would take most of the five minutes
@@ -30,34 +31,56 @@ _LARGEST_MOVE = 2  # the median move, in median differences between recorded rep
 
 
 def verify(tables: Path, workers: Workers) -> str:
+    """One line on each part. Raises `InputError` with them all if an unmarked part differs."""
+    provenance, recorded = read_provenance(tables), read_tables(tables)["records"]
+    lines, failed = [], False
+    for part in provenance["settings"]["parts"]:
+        if because := provenance.get("out_of_date", {}).get(part):
+            lines.append(f"{part}: out of date, and not checked. {because}")
+            continue
+        try:
+            lines.append(f"{part}: {_verify_part(origin_of(provenance, part), recorded, workers)}")
+        except InputError as error:
+            lines.append(f"{part}: {error} {ADVICE.format(part=part)}")
+            failed = True
+    if failed:
+        raise InputError("\n".join(lines))
+    return "\n".join(lines)
+
+
+def _verify_part(origin: Settings, recorded: pd.DataFrame, workers: Workers) -> str:
     """What was checked. Raises `InputError` with the first difference."""
-    provenance = read_provenance(tables)
-    recorded = read_summary(tables / FILES["records"])
-    settings = provenance["settings"] | {"data_dir": os.environ.get("VIMPCI_DATA_DIR", "data")}
-    jobs = [Planner(settings).records([cell]) for cell in sample(settings, recorded)]
+    settings = origin["settings"] | {"data_dir": data_folder()}
+    chosen = sample(settings, recorded)
+    if not chosen:
+        return "nothing was checked, since it has no cell that is small enough and at hand."
+    jobs = [Planner(settings).records([cell]) for cell in chosen]
     fresh = pd.concat(result["records"] for result in workers.map(compute, jobs))
     both = fresh.merge(recorded, "left", KEYS, suffixes=("", "_recorded"), validate="1:1")
     same_data = np.isclose(both["target_rms"], both["target_rms_recorded"], rtol=1e-6, atol=0)
     _demand(both, same_data, "has no record, or was recorded on other data")
-    if provenance["computers"] == [describe_computer()]:
+    if origin["computers"] == [describe_computer()]:
         verdict = "equal their records"
         _demand(both, _equal(both), "differs from its record")
     else:
         verdict = "agree with their records from another platform within Monte Carlo error"
-        for method, rows in both.groupby("method"):
+        # Readings share fits, which must count once; real data give one method too few of them.
+        fits = both.drop_duplicates([*KEYS[1:], "upper_recorded"])
+        pooled = chosen[0].basis == BENCHMARK
+        for method, rows in [("the methods", fits)] if pooled else fits.groupby("method"):
             _check_agreement(str(method), rows)
-    covered = f"{both['function'].nunique()} functions and data sets"
+    covered = f"{both['function'].nunique()} of the functions and data sets"
     return f"{len(both):,} intervals of {both['method'].nunique()} methods on {covered} {verdict}."
 
 
 def sample(settings: Settings, recorded: pd.DataFrame) -> list[Cell]:
     """The first replicates of every cell, on some of its functions, taken in turn."""
     # Which real data sets a run had at hand shows in its records, not in its settings.
-    chosen, ran = [], set(recorded["function"])
+    chosen, ran = [], set(zip(recorded["scenario"], recorded["function"], strict=True))
     turns: dict[tuple[str, bool], int] = {}
-    for cell in possible_cells(settings):
-        if cell.scenario == BENCHMARK and not (
-            cell.source in ran
+    for cell in with_records(possible_cells(settings)):
+        if cell.basis == BENCHMARK and not (
+            (cell.scenario, cell.source) in ran
             and cell.n <= _MOST_REAL_ROWS
             and at_hand(cell.source, Path(settings["data_dir"]))
         ):
@@ -118,9 +141,9 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=1)
     arguments = parser.parse_args()
     try:
-        print(f"Verified: {verify(arguments.tables, Workers(arguments.threads))}")
+        print(f"Verified:\n{verify(arguments.tables, Workers(arguments.threads))}")
     except (InputError, OSError) as error:
-        sys.exit(f"Not verified: {error}")
+        sys.exit(f"Not verified:\n{error}")
 
 
 if __name__ == "__main__":

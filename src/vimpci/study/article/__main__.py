@@ -1,13 +1,13 @@
 """Write the article, and its tables of claims and targets, from a run's tables and figures."""
 
 import argparse
-import json
 from pathlib import Path
 
-from vimpci.study.article.facts import TABLES, collect
+from vimpci.study.article.facts import collect
 from vimpci.study.article.typesetting import typeset
 from vimpci.study.files import atomic
-from vimpci.study.summaries import FILES, PROVENANCE_FILE, read_summary, write_summary
+from vimpci.study.publish import read_provenance, read_tables
+from vimpci.study.summaries import write_summary
 
 _PATHS = {
     "tables": "the folder of summary tables",
@@ -25,9 +25,7 @@ def main() -> None:
         parser.add_argument(f"--{name}", type=Path, required=True, help=meaning)
     args = parser.parse_args()
 
-    tables = {name: read_summary(args.tables / FILES[name]) for name in TABLES}
-    provenance = json.loads((args.tables / PROVENANCE_FILE).read_text(encoding="utf-8"))
-    facts = collect(tables, provenance, args.source)
+    facts = collect(read_tables(args.tables), read_provenance(args.tables), args.source)
     article = typeset(facts, args.source, args.readings, args.figures)
     for name in ("claims", "targets"):
         write_summary(facts[name], args.output / f"article/{name}.csv")

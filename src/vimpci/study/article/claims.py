@@ -3,7 +3,7 @@
 import math
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from vimpci.study.monte_carlo import Estimate
 
 FEWEST_REPLICATES = 10
 CONFIDENCE = 0.95
+VERDICTS = ("not reproduced", "undecided", "partly reproduced", "reproduced")  # worst first
 _COLUMNS = {"coverage": "coverage_paper", "length": "relative_length"}
 _NOTHING = Estimate(math.nan, math.nan, 0)
 
@@ -35,6 +36,18 @@ class Claim:
     above: float = -math.inf
     below: float = math.inf
     some: bool = False
+    often: bool = False
+    also: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def tests(self) -> list["Claim"]:
+        """The claim itself, and its further test if it has one."""
+        return [self, replace(self, **self.also)] if self.also else [self]
+
+    @property
+    def needs(self) -> str:
+        """How many of its comparisons must hold."""
+        return "one" if self.some else "half" if self.often else "all"
 
     def comparisons(self) -> Iterator[tuple[Selection, Selection]]:
         """Every choice of values for `each` and for `minus`."""
@@ -77,14 +90,18 @@ def judge(claim: Claim, estimates: Sequence[Estimate | None]) -> dict[str, Any]:
             outcomes[place] = (int(slack > margin) - int(slack < -margin), slack)
     signs = [sign for sign, _ in outcomes.values()]
     held, failed = signs.count(1), signs.count(-1)
-    enough_to_hold, enough_to_fail = (1, len(estimates)) if claim.some else (len(estimates), 1)
-    verdict = "undecided"
-    if held >= enough_to_hold:
-        verdict = "reproduced"
-    elif failed >= enough_to_fail:
-        verdict = "not reproduced"
     decisive = (max if claim.some else min)(outcomes, key=outcomes.__getitem__, default=None)
+    verdict = _verdict(claim.needs, held, failed, len(estimates))
     return {"verdict": verdict, "held": held, "failed": failed, "decisive": decisive}
+
+
+def _verdict(needs: str, held: int, failed: int, count: int) -> str:
+    """No verdict but "undecided" can change when the open comparisons are decided."""
+    if held >= {"one": 1, "half": count / 2, "all": count}[needs]:
+        return "reproduced"
+    if {"one": failed == count, "half": failed > count / 2, "all": failed >= count / 2}[needs]:
+        return "not reproduced"
+    return "partly reproduced" if needs == "all" and failed and held > count / 2 else "undecided"
 
 
 def claims_table(
@@ -94,12 +111,10 @@ def claims_table(
     rows = []
     for number, claim in enumerate(claims, start=1):
         row = {"number": number, "key": claim.key, "section": claim.section, "claim": claim.says}
-        row |= {"test": claim.test, "needs": "one" if claim.some else "all"}
-        row |= _outcome(claim, _COLUMNS.get(claim.measure, claim.measure), evidence, labels)
-        matching = (
-            _outcome(claim, "coverage", evidence, labels) if claim.measure == "coverage" else {}
-        )
-        rows.append(row | {"verdict_at_matching_n": matching.get("verdict")})
+        row |= {"test": " and ".join(part.test for part in claim.tests), "needs": claim.needs}
+        row |= outcome(claim, evidence, labels)
+        by_n = outcome(claim, evidence, labels, "coverage") if claim.measure == "coverage" else {}
+        rows.append(row | {"verdict_at_matching_n": by_n.get("verdict")})
     table = pd.DataFrame(rows)
     if not decidable:
         table["verdict"] = "undecided"
@@ -107,20 +122,29 @@ def claims_table(
     return table
 
 
-def _outcome(
+def outcome(
+    claim: Claim, evidence: Evidence, labels: Mapping[str, str], column: str = ""
+) -> dict[str, Any]:
+    """The verdict and figures of the claim's worse test, by default on the original's truth."""
+    measure = column or _COLUMNS.get(claim.measure, claim.measure)
+    found = (_tested(test, measure, evidence, labels) for test in claim.tests)
+    return min(found, key=lambda row: VERDICTS.index(row["verdict"]))
+
+
+def _tested(
     claim: Claim, measure: str, evidence: Evidence, labels: Mapping[str, str]
 ) -> dict[str, Any]:
     comparisons = list(claim.comparisons())
     estimates = [
         evidence.measure(measure, {**claim.where, **chosen}, minus) for chosen, minus in comparisons
     ]
-    outcome = judge(claim, estimates)
-    place, estimate, name = outcome.pop("decisive"), _NOTHING, ""
+    judged = judge(claim, estimates)
+    place, estimate, name = judged.pop("decisive"), _NOTHING, ""
     if place is not None:
         chosen, minus = (_name(side, labels) for side in comparisons[place])
         estimate = estimates[place] or _NOTHING
         name = f"{chosen} against {minus}".strip() if minus else chosen
-    return {"comparisons": len(comparisons), "decisive": name, **estimate._asdict(), **outcome}
+    return {"comparisons": len(comparisons), "decisive": name, **estimate._asdict(), **judged}
 
 
 def _choices(selection: Selection, columns: Sequence[str]) -> list[Selection]:

@@ -41,11 +41,10 @@ def values_of(selection: Selection, column: str) -> list[Any]:
 
 
 class Evidence:
-    """Pools the `replicates` and `benchmark` tables. A part that was not run in full gives None."""
+    """Pools one scenario's rows of `replicates` and `benchmark`. What ran in part gives None."""
 
     def __init__(self, replicates: pd.DataFrame, benchmark: pd.DataFrame) -> None:
-        design = replicates[replicates.scenario == "paper"]
-        self._simulated = dict(list(design.groupby(_SIMULATION_KEYS, observed=True)))
+        self._simulated = dict(list(replicates.groupby(_SIMULATION_KEYS, observed=True)))
         self._real = dict(list(benchmark.groupby(["dataset", "method"], observed=True)))
 
     def measure(

@@ -3,23 +3,22 @@
 import math
 import tomllib
 from collections.abc import Mapping
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from vimpci.inference.halves import HalfSamples
-from vimpci.study.article import claims, targets
+from vimpci.study import ground_truth
+from vimpci.study.article import choice, claims, targets
 from vimpci.study.article.evidence import Evidence, values_of
+from vimpci.study.batch import Settings
 from vimpci.study.figures.shares import comparable
 from vimpci.study.figures.words import ORIGINAL_N, condition_name, mechanism_name, span
+from vimpci.study.origins import origin_of
+from vimpci.study.parts import BENCHMARK, OUR_BENCHMARK, OURS, PAPER, part_of
+from vimpci.study.reading import Reading
 
 Tables = Mapping[str, pd.DataFrame]
-TABLES = (
-    *("truth", "features", "replicates", "cells", "widths"),
-    *("missingness", "benchmark", "methods", "scenarios"),
-)
 _CELL = ["n", "mechanism", "rate"]
 _ORIGINAL = {
     "functions": 12,
@@ -30,35 +29,45 @@ _ORIGINAL = {
 }
 
 
-def collect(tables: Tables, provenance: Mapping[str, Any], source: Path) -> dict[str, Any]:
-    """The facts of a run. `source` is the article's folder, with its tests and side experiments."""
-    evidence = Evidence(tables["replicates"], tables["benchmark"])
+def collect(tables: Tables, provenance: Settings, source: Path) -> dict[str, Any]:
+    """The facts of a run. `source` is the article's folder, with its tests."""
+    evidence = {
+        simulated: Evidence(_of(tables["replicates"], simulated), _of(tables["benchmark"], real))
+        for simulated, real in ((PAPER, BENCHMARK), (OURS, OUR_BENCHMARK))
+    }
     labels = tables["methods"].set_index("method").label.to_dict()
     run = _run(tables, provenance)
     stated = claims.read_claims(source / "claims.toml")
     wanted = tomllib.loads((source / "numbers.toml").read_text(encoding="utf-8"))
-    numbers = {
-        name: evidence.measure(entry["measure"], entry["where"], entry.get("minus"))
+    found = {
+        name: evidence[entry.get("scenario", PAPER)].measure(
+            entry["measure"], entry["where"], entry.get("minus")
+        )
         for name, entry in wanted.items()
     }
     return {
         "run": run,
         "labels": labels,
-        "numbers": {name: found and found._asdict() for name, found in numbers.items()},
-        "claims": claims.claims_table(stated, evidence, labels, run["faithful"]),
+        "numbers": {name: value and value._asdict() for name, value in found.items()},
+        "claims": claims.claims_table(stated, evidence[PAPER], labels, run["faithful"]),
         "targets": targets.targets_table(tables, run["faithful"]),
+        "trial": _trial(stated, tables, provenance, labels),
         "rules": {
             "claim_replicates": claims.FEWEST_REPLICATES,
             "confidence": claims.CONFIDENCE,
             "target_replicates": targets.FEWEST_REPLICATES,
             "allowance": targets.CELL_ALLOWANCE,
+            "margin": choice.MARGIN,
+            "clear_errors": ground_truth.CLEAR_ERRORS,
         },
         "cells": _cells(tables),
         "truth": _truth(tables["truth"]),
+        "unclear_high": _unclear_high(tables["truth"], run["truth_size"]),
         **_diagnosis(tables["features"]),
-        "real_data": _real_data(tables["benchmark"]),
+        "real_data": _real_data(_of(tables["benchmark"], BENCHMARK)),
+        "our_real_data": _real_data(_of(tables["benchmark"], OUR_BENCHMARK)),
+        "populations": tables.get("populations", []),
         "missingness": _missingness(tables["missingness"]),
-        "inquiry": {path.stem: pd.read_csv(path) for path in sorted(source.glob("inquiry/*.csv"))},
     }
 
 
@@ -74,16 +83,23 @@ def plain(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def _run(tables: Tables, provenance: Mapping[str, Any]) -> dict[str, Any]:
+def _of(table: pd.DataFrame, *scenarios: str) -> pd.DataFrame:
+    return table[table.scenario.isin(scenarios)]
+
+
+def _run(tables: Tables, provenance: Settings) -> dict[str, Any]:
     """The scale of the run, and whether it is `faithful`: the original's but for its size."""
     cells = tables["cells"].merge(tables["methods"])
-    design, settings = cells[cells.scenario == "paper"], provenance["settings"]
-    features = tables["features"][tables["features"].scenario == "paper"]
+    settings = origin_of(provenance, "simulation")["settings"]
+    features = _of(tables["features"], PAPER, OURS)
     incomplete = features[features.mechanism != "none"]
+    own, suite = _of(cells, OURS), cells[cells.scenario.map(part_of) == "extensions"]
     counts = {
-        **{family: rows.replicates for family, rows in design.groupby("family")},
-        "extensions": cells.replicates[(cells.scenario != "paper") & (cells.family != "baseline")],
-        "truth": tables["truth"].datasets[tables["truth"].scenario == "paper"],
+        "paper": _of(cells, PAPER).replicates,
+        **{family: own.replicates[own.family == family] for family in ("ours", "ablation")},
+        "rivals": own.replicates[own.family == "paper"],
+        "extensions": suite.replicates[suite.family != "baseline"],
+        "truth": _of(tables["truth"], PAPER, OURS).datasets,
         "real_data": tables["benchmark"].repeats,
     }
     setup = {
@@ -93,18 +109,48 @@ def _run(tables: Tables, provenance: Mapping[str, Any]) -> dict[str, Any]:
         "n_subsamples": settings["variances"]["Jackknife"]["n_subsamples"],
         "truth_size": settings["simulation"]["truth_size"],
     }
+    origins = {part: origin_of(provenance, part) for part in provenance["settings"]["parts"]}
     return {
-        **{key: provenance[key] for key in ("scale", "seed", "date", "commit", "modified")},
+        **{key: provenance[key] for key in ("seed", "date")},
         **setup,
+        "scale": origin_of(provenance, "simulation")["scale"],
         "faithful": setup == _ORIGINAL,
-        "kept": provenance.get("kept", {}),
-        "version": provenance["versions"]["vimpci"],
+        "origins": [_origin(part, origin) for part, origin in origins.items()],
+        "out_of_date": provenance.get("out_of_date", {}),
+        "reading": {
+            part: list(Reading.of(origins[part]["settings"]["reading"]).departures)
+            for part in ("simulation", BENCHMARK)
+            if part in origins
+        },
         "core_hours": provenance["core_hours"]["total"],
         "conditions": len(incomplete[["function", *_CELL]].drop_duplicates()),
         "replicates": {part: span(values) for part, values in counts.items() if len(values)},
         "sets": tables["methods"].set_index("method").sets.to_dict(),
-        "halves": asdict(HalfSamples(**settings["variances"].get("HalfSamples", {}))),
+        "halves": origin_of(provenance, OURS)["variances"]["HalfSamples"],
     }
+
+
+def _origin(part: str, origin: Settings) -> dict[str, Any]:
+    which = {key: origin[key] for key in ("date", "commit", "modified")}
+    return {"part": part, "version": origin["versions"]["vimpci"], **which}
+
+
+def _trial(
+    stated: list[claims.Claim], tables: Tables, provenance: Settings, labels: Mapping[str, str]
+) -> dict[str, Any] | None:
+    """The experiment on the readings, if the run has one."""
+    if not len(tables.get("readings", [])):
+        return None
+    trial = origin_of(provenance, "readings")["settings"]["readings"]
+    scored = choice.scored_readings(stated, trial["tried"], tables, labels)
+    about = {key: trial[key] for key in ("seed", "replicates", "rows")}
+    return about | {"readings": scored, "chosen": choice.choose(scored)}
+
+
+def _unclear_high(truth: pd.DataFrame, truth_size: int) -> dict[str, int]:
+    """For each scenario, the high features whose truth may be zero, which only old runs have."""
+    ranked = truth[(truth.n == truth_size) & (truth.preset == PAPER) & (truth.group == "high")]
+    return ranked.scenario[~ground_truth.is_clear(ranked)].value_counts().to_dict()
 
 
 def _cells(tables: Tables) -> pd.DataFrame:
@@ -113,7 +159,7 @@ def _cells(tables: Tables) -> pd.DataFrame:
         ["mechanism", "rate", "n"]
     )
     names = [condition_name(*cell) for cell in cells[_CELL].itertuples(index=False)]
-    return cells.assign(condition=names).merge(tables["scenarios"][["scenario", "label"]])
+    return cells.assign(condition=names).merge(tables["scenarios"][["scenario", "label"]], "left")
 
 
 def _truth(truth: pd.DataFrame) -> list[dict[str, Any]]:
@@ -133,9 +179,9 @@ def _truth(truth: pd.DataFrame) -> list[dict[str, Any]]:
 
 def _diagnosis(features: pd.DataFrame) -> dict[str, Any]:
     """Coverage with and without the bias, and the low tails that a mean hides."""
-    rows = features.query("scenario == 'paper' and group != 'noise' and rate > 0")
-    means = rows.groupby("method")[["coverage", "coverage_debiased"]].mean()
-    worst = rows.query("method == 'missranger' and rate == 0.5")
+    rows = features.query("group != 'noise' and rate > 0")
+    means = _of(rows, OURS).groupby("method")[["coverage", "coverage_debiased"]].mean()
+    worst = _of(rows, PAPER).query("method == 'missranger' and rate == 0.5")
     moderate = worst.query("mechanism == 'mar' and n >= 250 and group == 'moderate'")
     return {
         "debiased": means.to_dict("index"),

@@ -53,7 +53,7 @@ class Target:
 def targets_table(tables: Mapping[str, pd.DataFrame], decidable: bool) -> pd.DataFrame:
     """One row per target that the run has results for; verdicts only if it is `decidable`."""
     design = {
-        name: tables[name][tables[name].scenario == "paper"]
+        name: tables[name][tables[name].scenario == "ours"]
         for name in ("replicates", "cells", "features", "widths")
     }
     targets = [

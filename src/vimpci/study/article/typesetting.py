@@ -15,10 +15,10 @@ from vimpci.study.figures.catalogue import FIGURES
 
 
 def read_readings(path: Path) -> list[list[str]]:
-    """The cells of the one table in a Markdown page, its header first."""
-    lines = [
-        line for line in path.read_text(encoding="utf-8").splitlines() if line.startswith("| ")
-    ]
+    """The cells of the last table in a Markdown page, its header first."""
+    blocks = path.read_text(encoding="utf-8").split("\n\n")
+    table = [block for block in blocks if block.startswith("| ")][-1]
+    lines = [line for line in table.splitlines() if line.startswith("| ")]
     return [[cell.strip() for cell in line.strip("|").split("|")] for line in lines]
 
 

@@ -67,8 +67,11 @@ def headline(cells: pd.DataFrame, methods: pd.DataFrame, *, level: float) -> Fig
 
 
 def _rows(cells: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
-    """The methods' cells of the original design, with complete data as their rate of zero."""
-    design = cells[cells.scenario == "paper"]
+    """The methods' cells of the original design, with complete data as their rate of zero.
+
+    Those are the cells of our method and its rivals, if the run has them.
+    """
+    design = cells[cells.scenario == ("ours" if "ours" in set(cells.scenario) else "paper")]
     parts = [
         design[design.method.isin([name, _ON_COMPLETE_DATA[name]])].assign(method=name)
         for name in style.present(names, design)

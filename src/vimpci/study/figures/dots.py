@@ -15,7 +15,7 @@ _CONDITION = ["n", "mechanism", "rate"]
 def ablation(cells: pd.DataFrame, methods: pd.DataFrame, *, level: float) -> Figure:
     """Our imputer alone, our variance alone, both and neither, where all were run."""
     halves = list(methods.method[methods.family == "ablation"])
-    design = cells[cells.scenario == "paper"]
+    design = cells[cells.scenario == "ours"]
     conditions = design.loc[design.method.isin(halves), _CONDITION].drop_duplicates()
     if conditions.empty:
         return style.placeholder("the ablation")

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from vimpci.study.figures.catalogue import FIGURES, STYLE
 from vimpci.study.figures.words import ORIGINAL_N
 from vimpci.study.files import atomic
+from vimpci.study.format_1 import upgraded_tables
 
 _WITHOUT_STAMPS = {"pdf": {"CreationDate": None}, "png": {}}
 
@@ -19,7 +20,7 @@ def draw(
     name: str, tables: Mapping[str, pd.DataFrame], level: float = 0.95, truth_size: int = ORIGINAL_N
 ) -> Figure:
     """The named figure, from those of the summary `tables` that it needs."""
-    recipe = FIGURES[name]
+    recipe, tables = FIGURES[name], upgraded_tables(tables)
     function = getattr(import_module(recipe.module), recipe.function.partition(".")[2])
     settings = {"level": level, "truth_size": truth_size}
     options = {**recipe.options, **{key: settings[key] for key in recipe.settings}}

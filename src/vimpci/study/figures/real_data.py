@@ -17,6 +17,7 @@ _PANEL_MARGIN = 3  # a panel's title and axis take about as much height as three
 
 def intervals(benchmark: pd.DataFrame, methods: pd.DataFrame, *, ours: bool) -> Figure:
     """Each feature's mean interval after imputation, over the band of that on complete data."""
+    benchmark = benchmark[benchmark.scenario == ("our_benchmark" if ours else "benchmark")]
     family = methods.method[methods.family == ("ours" if ours else "paper")]
     names = style.present(family[family != "complete"], benchmark)
     if not names:

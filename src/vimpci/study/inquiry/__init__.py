@@ -1,1 +1,1 @@
-"""Side experiments for the article, which run apart from the workflow."""
+"""Side experiments that can be run apart from the workflow."""

@@ -1,4 +1,4 @@
-"""Run one of the article's side experiments, and write its table."""
+"""Run one of the side experiments, and write its table."""
 
 import argparse
 from pathlib import Path
@@ -24,7 +24,7 @@ def main() -> None:
     parser.add_argument("experiment", choices=_REPLICATES)
     parser.add_argument("--out", type=Path, default="results/inquiry", help="the table's folder")
     parser.add_argument("--data-dir", type=Path, default="data", help="of the real data sets")
-    parser.add_argument("--replicates", type=int, help="by default, as published")
+    parser.add_argument("--replicates", type=int, help="by default 10")
     parser.add_argument("--rscript", help="an Rscript that has mice and randomForestSRC")
     parser.add_argument("--r-replicates", type=int, default=3)
     args = parser.parse_args()

@@ -23,7 +23,7 @@ from vimpci.study.population import Population
 from vimpci.study.stages.fetch import read_dataset
 
 N_ROWS, RATE, REAL_RATE, WINE_SETS = 250, 0.5, 0.1, 5
-IN_R = "Our reading, in R's packages"
+IN_R = "The plain reading, in R's packages"
 
 Analysis = Callable[[Dataset, Seed], Estimates]
 

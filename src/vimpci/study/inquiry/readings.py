@@ -14,7 +14,7 @@ from vimpci.study.amputation import Mechanism, mar, mcar
 
 @dataclass(frozen=True)
 class Reading:
-    """How data are scaled, cells deleted and holes filled. The defaults are the study's."""
+    """How data are scaled, cells deleted and holes filled. The defaults are the plain reading's."""
 
     label: str
     mechanism: str
@@ -47,7 +47,7 @@ def hour_as_factor(data: Dataset, hour: int) -> Dataset:
     return replace(data, X=X, n_levels=n_levels)
 
 
-OURS = "Our reading"
+OURS = "The plain reading"
 READINGS = (
     Reading(OURS, "mar", mar),
     Reading("The same rows in every feature", "mar", _mar_in_the_same_rows),

@@ -10,28 +10,27 @@ from vimpci.study.summaries import UNIT, as_table
 
 _COLUMNS = (
     "dataset rows feature method repeats importance lower upper std_lower std_upper"
-    " shift shift_mcse std_length std_length_mcse overlap"
+    " shift shift_mcse std_length std_length_mcse overlap scenario"
 )
 
 
 def compare(inputs: Inputs, *, cells: list[Settings]) -> dict[str, pd.DataFrame]:
-    """One row per data set, method and feature."""
+    """One row per scenario, data set, method and feature."""
     units = {
-        c["functions"][0]: _intervals(inputs[c["name"]], UNIT)
+        (c["key"]["scenario"], *c["functions"]): _intervals(inputs[c["name"]], UNIT)
         for c in cells
         if UNIT in c["methods"]
     }
     parts = []
     for cell in cells:
-        [dataset] = cell["functions"]
+        scenario, [dataset] = cell["key"]["scenario"], cell["functions"]
+        unit, features = units.get((scenario, dataset)), inputs[cell["data"]]["features"]
         for method in cell["methods"]:
             intervals = _intervals(inputs[cell["name"]], method)
             part = {"dataset": dataset, "rows": cell["key"]["n"], "method": method}
-            part |= {"feature": inputs[dataset]["features"], "repeats": len(intervals["lower"])}
+            part |= {"scenario": scenario, "feature": features, "repeats": len(intervals["lower"])}
             part |= {field: values.mean(axis=0) for field, values in intervals.items()}
-            parts.append(
-                part | (standardise(intervals, units[dataset]) if dataset in units else {})
-            )
+            parts.append(part | (standardise(intervals, unit) if unit else {}))
     return {"benchmark": as_table(parts, _COLUMNS)}
 
 

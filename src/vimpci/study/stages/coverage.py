@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from vimpci.study.batch import Arrays, Inputs, Settings
-from vimpci.study.design import PAPER
 from vimpci.study.ground_truth import truth_table
 from vimpci.study.monte_carlo import column_means
+from vimpci.study.parts import OURS, PAPER
 from vimpci.study.performance import Performance, quantiles
 from vimpci.study.summaries import RIVAL, UNIT, as_table
 
@@ -32,23 +32,28 @@ _COLUMNS = {
 
 
 def coverage(
-    inputs: Inputs, *, cells: list[Settings], truths: list[Settings], truth_size: int
+    inputs: Inputs,
+    *,
+    cells: list[Settings],
+    truths: list[Settings],
+    truth_size: int,
+    presets: dict[str, str] | None = None,
 ) -> dict[str, pd.DataFrame]:
-    """Judge every method in every cell against the truth. One cell is in memory at a time."""
+    """Judge every method against the truth of its preset. One cell is in memory at a time."""
     truth = truth_table(inputs, truths, truth_size)
     parts: dict[str, list[Settings]] = {name: [] for name in _COLUMNS}
     ratios = defaultdict(list)
     for cell in cells:
         key, pooled = cell["key"], inputs[cell["name"]]
-        features = _truth_of(truth, cell, key["n"])
-        judges = {
-            "truth": features["truth"].to_numpy(),
-            "paper_truth": np.array(np.nan),
-            "unit_length": _unit_length(inputs, cells, key),
-        }
-        if key["scenario"] == PAPER:
-            judges["paper_truth"] = _truth_of(truth, cell, truth_size)["truth"].to_numpy()
-        methods = {m: Performance(**_intervals(pooled, m), **judges) for m in cell["methods"]}
+        judges = {"paper_truth": np.array(np.nan), "unit_length": _unit_length(inputs, cells, key)}
+        if key["scenario"] in (PAPER, OURS):
+            judges["paper_truth"] = _truth_of(truth, cell, truth_size, PAPER)["truth"].to_numpy()
+        methods = {}
+        for name in cell["methods"]:
+            # The presets' rows differ in their truths alone, so the last names features for all.
+            features = _truth_of(truth, cell, key["n"], (presets or {}).get(name, PAPER))
+            own = features["truth"].to_numpy()
+            methods[name] = Performance(**_intervals(pooled, name), truth=own, **judges)
         rival = methods.get(RIVAL)
         for name, method in methods.items():
             for table, part in _judge(method, rival, features):
@@ -89,9 +94,9 @@ def _groups(features: pd.DataFrame) -> dict[str, np.ndarray]:
     return {name: mask for name, mask in members.items() if mask.any()}
 
 
-def _truth_of(truth: pd.DataFrame, cell: Settings, n: int) -> pd.DataFrame:
+def _truth_of(truth: pd.DataFrame, cell: Settings, n: int, preset: str) -> pd.DataFrame:
     here = (truth["scenario"] == cell["key"]["scenario"]) & (truth["n"] == n)
-    return truth[here & truth["function"].isin(cell["functions"])]
+    return truth[here & (truth["preset"] == preset) & truth["function"].isin(cell["functions"])]
 
 
 def _intervals(pooled: Arrays, method: str) -> Arrays:

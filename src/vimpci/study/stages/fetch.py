@@ -1,6 +1,6 @@
 """A real data set, in the form that `generate` gives to simulated ones."""
 
-import os
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
@@ -10,21 +10,29 @@ import pandas as pd
 from vimpci.dataset import Dataset
 from vimpci.errors import InputError
 from vimpci.study.batch import Arrays, Batch, Inputs, Settings, pack
-from vimpci.study.real_data import BUNDLED, SOURCES
+from vimpci.study.real_data import BUNDLED, SOURCES, data_folder
 
 
-def fetch(inputs: Inputs, *, batch: Settings, drop: list[str]) -> Arrays:
-    """Read the table, leave out the columns `drop`, and sample its rows if n is fewer."""
+def fetch(
+    inputs: Inputs, *, batch: Settings, drop: list[str], factors: Sequence[str] = ()
+) -> Arrays:
+    """Read the table, leave out the columns `drop`, and sample its rows if n is fewer.
+
+    The columns `factors` are unordered categories, and all others numbers.
+    """
     whole = Batch(**batch)
     [(name, seed)] = whole.seeds("fetch")
-    # Where the file lies changes no number, so it is not among the settings.
-    table = read_dataset(name, Path(os.environ.get("VIMPCI_DATA_DIR", "data")))
+    table = read_dataset(name, data_folder())
     if unknown := set(drop) - set(table.columns[:-1]):
         raise InputError(f"{name} has no feature {min(unknown)!r} to drop.")
     rows = np.sort(seed.rng().choice(len(table), whole.n, replace=False))
     table = table.drop(columns=drop).iloc[rows]
-    values = table.to_numpy(float)
-    data = pack(whole, [Dataset.numeric(values[:, :-1], values[:, -1])])
+    values = table.to_numpy(float, copy=True)
+    n_levels = np.zeros(values.shape[1] - 1, np.int64)
+    for j in np.flatnonzero(table.columns[:-1].isin(factors)):
+        levels, values[:, j] = np.unique(values[:, j], return_inverse=True)
+        n_levels[j] = len(levels)
+    data = pack(whole, [Dataset(values[:, :-1].copy(), values[:, -1].copy(), n_levels)])
     return {**data, "features": np.array(table.columns[:-1], str)}
 
 

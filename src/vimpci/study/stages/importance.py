@@ -21,11 +21,14 @@ def importance(
     variance: Settings,
     estimand: Settings,
     forest: Settings,
+    preset: str = "paper",
 ) -> Arrays:
     """The fields of `Estimates` on the axes (replicate, function, set, term), and `checks`.
 
     Without imputed cells, incomplete rows are left out. If too few remain, the estimates are NaN.
+    `preset` names the importance and forest, as in `truth`; both presets measure the same.
     """
+    # `data` may be an IncompleteTarget: take `y` only from ``data.completed(...)``.
     replicates, asked = Batch(**batch), Estimand(**estimand)
     method, grown = make_variance(**variance), ForestSettings(**forest)
     unused = inputs["cells"]["cells"][:sets] if "cells" in inputs else None
@@ -47,5 +50,5 @@ def importance(
 
 
 def _checks(data: Dataset) -> tuple[float, float, float]:
-    """The share of missing cells, the share of complete rows, and the target's root mean square."""
-    return data.missing.mean(), 1 - data.missing.any(axis=1).mean(), np.sqrt(np.mean(data.y**2))
+    """The shares of missing cells and of complete rows; the observed target's root mean square."""
+    return data.missing.mean(), 1 - data.missing.any(axis=1).mean(), np.sqrt(np.nanmean(data.y**2))

@@ -5,6 +5,7 @@ import numpy as np
 from vimpci.errors import InputError
 from vimpci.imputers.registry import find_imputer
 from vimpci.study.batch import Arrays, Batch, Inputs, Settings
+from vimpci.study.incomplete_target import IncompleteTarget, with_target_as_column
 
 
 def impute(
@@ -14,6 +15,8 @@ def impute(
     fill = find_imputer(imputer)
     cells = []
     for data, seed in Batch(**batch).datasets(inputs, "impute", imputer):
+        if isinstance(data, IncompleteTarget):
+            data = with_target_as_column(data)
         drawn, shape = fill(data, seed, sets, **options), (sets, int(data.missing.sum()))
         if drawn.shape != shape or not np.isfinite(drawn).all():
             raise InputError(f"The imputer {imputer} must return finite cells of shape {shape}.")

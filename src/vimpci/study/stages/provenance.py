@@ -3,6 +3,7 @@
 import platform
 import subprocess
 from collections.abc import Mapping
+from dataclasses import asdict
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -12,8 +13,11 @@ import pandas as pd
 from llvmlite.binding import get_host_cpu_name
 
 from vimpci.study.batch import Settings
-from vimpci.study.design import FAMILY_PARTS, PAPER, PARTS, part_of
 from vimpci.study.files import Stored
+from vimpci.study.parts import FAMILY_PARTS, PAPER, PARTS
+from vimpci.study.plan import parts_of_jobs
+from vimpci.study.summaries import FORMAT
+from vimpci.study.variances import MODULES, make_variance
 
 _PACKAGES = ("vimpci", "numpy", "scipy", "numba", "pandas", "snakemake")
 
@@ -21,11 +25,13 @@ _PACKAGES = ("vimpci", "numpy", "scipy", "numba", "pandas", "snakemake")
 def provenance(inputs: Mapping[str, Stored], *, settings: Settings) -> dict[str, Any]:
     """The record of the run, and the tables that describe its methods, scenarios and costs."""
     stamps = [stored.stamp for stored in inputs.values()]
-    jobs = pd.DataFrame({k: v for stamp in stamps for k, v in stamp["costs"].items()}.values())
-    jobs["part"] = [_part(job, settings["methods"]) for job in jobs.itertuples()]
+    spent = {path: cost for stamp in stamps for path, cost in stamp["costs"].items()}
+    parts = parts_of_jobs(settings)
+    jobs = pd.DataFrame(cost | {"part": parts.get(path, "summary")} for path, cost in spent.items())
     hours = (jobs.groupby("part")["cpu_seconds"].sum() / 3600).reindex(PARTS, fill_value=0.0)
     costs = _costs(jobs)
     record = {
+        "format": FORMAT,
         **{key: settings[key] for key in ("scale", "seed", "level")},
         "date": datetime.now(UTC).date().isoformat(),
         "commit": _git("rev-parse", "HEAD"),
@@ -35,6 +41,7 @@ def provenance(inputs: Mapping[str, Stored], *, settings: Settings) -> dict[str,
         "platform": {"system": platform.system(), "machine": platform.machine()}
         | {"processor": get_host_cpu_name()},
         "computers": sorted(set(jobs.loc[jobs["part"] != "summary", "computer"])),
+        "variances": {name: _options(name, settings) for name in MODULES},
         "core_hours": {"total": round(jobs["cpu_seconds"].sum() / 3600, 4), **hours.round(4)},
         "stages": costs.to_dict("records"),
         "checksums": {Path(k).name: v for stamp in stamps for k, v in stamp["tables"].items()},
@@ -44,17 +51,9 @@ def provenance(inputs: Mapping[str, Stored], *, settings: Settings) -> dict[str,
     return {**tables, "provenance": record}
 
 
-def _part(job: Any, methods: Settings) -> str:
-    """Work that several methods share counts for the first of them."""
-    if pd.isna(job.scenario):
-        return "summary"
-    families = (
-        method["family"]
-        for method in methods.values()
-        if method["imputer"] == job.imputer
-        and (pd.isna(job.variance) or method["variance"] == job.variance)
-    )
-    return part_of(job.scenario, next(families, "paper"))
+def _options(variance: str, settings: Settings) -> Settings:
+    """With the defaults too, which a later version may change."""
+    return asdict(make_variance(variance, settings["variances"].get(variance, {})))
 
 
 def _costs(jobs: pd.DataFrame) -> pd.DataFrame:
@@ -79,7 +78,9 @@ def _methods(settings: Settings) -> pd.DataFrame:
     rows = [
         {"method": name, "label": name} | method for name, method in settings["methods"].items()
     ]
-    return pd.DataFrame(rows)[["method", "label", "family", "imputer", "variance", "sets"]]
+    return pd.DataFrame(rows)[
+        ["method", "label", "family", "imputer", "variance", "sets", "preset"]
+    ]
 
 
 def _scenarios(settings: Settings) -> pd.DataFrame:

@@ -9,9 +9,18 @@ from vimpci.study.population import Population
 
 
 def truth(
-    inputs: Inputs, *, batch: Settings, population: Settings, estimand: Settings, forest: Settings
+    inputs: Inputs,
+    *,
+    batch: Settings,
+    population: Settings,
+    estimand: Settings,
+    forest: Settings,
+    preset: str = "paper",
 ) -> Arrays:
-    """For each function, importances of shape (data sets, terms). No replicate shares the data."""
+    """For each function, importances of shape (data sets, terms). No replicate shares the data.
+
+    `preset` names the importance and forest, as in `importance`; both presets measure the same.
+    """
     datasets, asked = Batch(**batch), Estimand(**estimand)
     populations = {name: Population(name, **population) for name in datasets.functions}
     grown, measure = ForestSettings(**forest), asked.measure(N_FEATURES)

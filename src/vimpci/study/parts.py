@@ -1,0 +1,32 @@
+"""The parts of the study, which are run and published apart, and the scenarios of each."""
+
+# The original's simulation and real data, each under our reading of it; and the same complete
+# data as analysts would meet them, where our method is judged. Other scenarios are extensions.
+PAPER, BENCHMARK = "paper", "benchmark"
+OURS, OUR_BENCHMARK = "ours", "our_benchmark"
+READING = "reading-"  # followed by the name of a reading that is tried
+
+PARTS = ("simulation", OURS, "extensions", BENCHMARK, OUR_BENCHMARK, "readings")
+FAMILY_PARTS = {  # for each count of replicates that a run reports, the part that it belongs to
+    "paper": "simulation",
+    "ours": OURS,
+    "ablation": OURS,
+    "baseline": "extensions",
+    "extensions": "extensions",
+}
+USUAL_PRESETS = {"Jackknife": "paper", "HalfSamples": "default"}  # of a method that names none
+
+
+def part_of(scenario: str) -> str:
+    """The part that a scenario belongs to.
+
+    Examples
+    --------
+    >>> [part_of(name) for name in ("paper", "ours", "binary", "reading-plain")]
+    ['simulation', 'ours', 'extensions', 'readings']
+    """
+    if scenario in (OURS, BENCHMARK, OUR_BENCHMARK):
+        return scenario
+    if scenario.startswith(READING):
+        return "readings"
+    return "simulation" if scenario == PAPER else "extensions"
