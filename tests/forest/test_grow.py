@@ -6,6 +6,7 @@ from scipy import stats
 
 from vimpci.dataset import Dataset
 from vimpci.forest.importance import Forester
+from vimpci.forest.predict import predict
 from vimpci.forest.ranks import rank
 from vimpci.forest.settings import ForestSettings, Measure
 from vimpci.runtime.seeds import Seed
@@ -104,6 +105,23 @@ def test_ranks_are_dense_and_keep_values_that_single_precision_would_merge():
     assert_array_equal(
         rank(Dataset.numeric(X, X[:, 0])).ranks, stats.rankdata(X, "dense", axis=0) - 1
     )
+
+
+@pytest.mark.parametrize(
+    ("below", "above", "new", "expected"),
+    [
+        (2.0, 10.0, [1.0, 5.9, 6.0, 6.1, 11.0], [0, 0, 0, 1, 1]),
+        (1 - 2.0**-53, 1.0, [1 - 2.0**-53, 1.0], [0, 1]),  # their mean rounds up
+        (1e308, 1.5e308, [1e308, 1.5e308], [0, 1]),  # their sum overflows
+        (-1.5e308, -1e308, [-1.5e308, -1e308], [0, 1]),
+    ],
+)
+def test_predictions_change_midway_between_neighbouring_values(below, above, new, expected):
+    y = np.arange(60) % 2
+    data = Dataset.numeric(np.where(y, above, below)[:, None], y)
+    found = predict(data, np.array(new)[:, None], Seed(0), ForestSettings(40, n_thresholds=None))
+    assert_array_equal(found[0][:, 0], y)
+    assert_array_equal(found[1][:, 0], expected)
 
 
 LOSSES = {

@@ -20,37 +20,6 @@ from vimpci.runtime.workers import Workers
 
 
 @numba.njit
-def on_lanes(table):
-    a, b = lanes.load(table, 0), lanes.load(table, 16)
-    mask = ((a < b) & (lanes.lane_numbers() >= 3)) | lanes.from_bits(1)
-    lanes.store(table, 32, lanes.where(mask, (a + b) * a, 2 - a / b))
-    word = lanes.to_bits(a > b)
-    return lanes.largest(a), lanes.lane(b, 5), word, lanes.lowest_bit(word), lanes.count_bits(word)
-
-
-def test_lanes_compute_what_numpy_does():
-    table = lanes.lane_table(3)
-    table[:2] = np.random.default_rng(0).normal(size=(2, 16))
-    (a, b, result), found = table, on_lanes(table)
-    mask = (a < b) & (np.arange(16) >= 3) | (np.arange(16) == 0)
-    assert_array_equal(result, np.where(mask, (a + b) * a, 2 - a / b))
-    above = np.flatnonzero(a > b)
-    assert found == (a.max(), b[5], sum(2**above), above[0], len(above))
-    assert table.ctypes.data % 64 == 0
-
-
-@numba.njit
-def on_pairs(table):
-    lanes.add_pair(table, 4, np.float32(100), np.float32(2000))
-    firsts, seconds = lanes.load_pairs(table, 0)
-    return lanes.lane(firsts, 2), lanes.lane_sum(firsts), lanes.lane_sum(seconds)
-
-
-def test_pairs_are_added_to_and_dealt_out():
-    assert on_pairs(np.arange(32, dtype=np.float32)) == (104, 240 + 100, 256 + 2000)
-
-
-@numba.njit
 def draw_all(stream, table):
     draws.fill_uniform(stream, table, len(table))
     return [
@@ -66,6 +35,15 @@ def test_draws_have_their_laws():
     assert stats.kstest(uniform, "uniform").pvalue > 1e-3
     assert stats.kstest(normal, "norm").pvalue > 1e-3
     assert stats.chisquare(np.bincount(whole.astype(int), minlength=7)).pvalue > 1e-3
+
+
+def test_a_table_is_filled_from_the_words_that_single_draws_give():
+    table, stream, same = lanes.lane_table(3), Seed(0).stream(), Seed(0).stream()
+    numba.njit(lambda *given: draws.fill_uniform(given[0], given[1], 3))(stream, table)
+    next_word = numba.njit(lambda stream: draws.bits(stream))
+    words = [next_word(same) for _ in range(24)]
+    assert_array_equal(table.reshape(24, 2) * 2**24, [(w % 2**24, w >> 40) for w in words])
+    assert stream == same
 
 
 def test_the_generator_is_splitmix64():

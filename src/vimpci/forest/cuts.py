@@ -11,13 +11,36 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from vimpci.forest.ranks import Ranked
 from vimpci.runtime.draws import take
 from vimpci.runtime.jit import inline, step
-from vimpci.runtime.lanes import WIDTH, load, lowest_bit, splat, store, to_bits, where
+from vimpci.runtime.lanes import (
+    FLAGS_AT_ONCE,
+    WIDTH,
+    add_pair,
+    add_where,
+    lane_table,
+    load,
+    lowest_bit,
+    splat,
+    store,
+    take_flags,
+    where,
+)
 
 BATCH = 8  # features read before any is scored: a vector load stalls on stores just made
 N_SCORES = 1024  # the steps of the scale on which a categorical feature's levels are ordered
 SORT_ABOVE = 48  # distinct values from which sorting beats trying sixteen cuts at a time
+_BLOCK = FLAGS_AT_ONCE
+
+
+class Totals(NamedTuple):
+    """What the rows of the node being split add up to."""
+
+    n_rows: int
+    weight: float
+    n_slots: int
+    lead_slot: int  # the class by whose share the levels of a categorical feature are ordered
 
 
 class Node(NamedTuple):
@@ -29,17 +52,19 @@ class Node(NamedTuple):
     slot_totals: np.ndarray
     slot_lanes: np.ndarray
     values: np.ndarray  # (BATCH, n_rows)
-    distinct: np.ndarray  # (BATCH, n_rows): the distinct values, in no order
-    last_holder: np.ndarray  # for each rank, the last of the node's rows that has it
+    cuts: np.ndarray  # (BATCH, n_rows): the values that are tried as thresholds
+    left_weights: np.ndarray  # for each cut of the feature being scored
+    squares: np.ndarray  # the squared excess of the amount on its left over chance
+    last_seen: np.ndarray  # for each rank, the last listing of distinct values that met it
+    n_listings: np.ndarray  # one number
 
 
 class Sorter(NamedTuple):
     """Room for ordering a node's values, or its levels."""
 
-    by_rank: np.ndarray  # weights, then amounts
-    by_block: np.ndarray  # 1 where any of sixteen ranks has weight
-    left_weights: np.ndarray  # for each cut in order
-    squares: np.ndarray
+    by_rank: np.ndarray  # each rank's weight, then its amount
+    has_rank: np.ndarray
+    has_block: np.ndarray  # whether any of 64 ranks occurs
     level_sums: np.ndarray  # weight, squared weight and amount
     level_scores: np.ndarray
 
@@ -51,17 +76,19 @@ def make_room(n_rows: int, n_values: int, n_levels: int, n_slots: int) -> tuple[
         weights=np.empty(n_rows, np.float32),
         amounts=np.empty(n_rows, np.float32),
         slots=np.zeros(n_rows, np.uint32),
-        values=np.empty((BATCH, n_rows), np.float32),
-        distinct=np.zeros((BATCH, n_rows + WIDTH), np.float32),
         slot_totals=np.zeros(n_slots, np.float32),
-        slot_lanes=np.empty(n_slots * WIDTH, np.float32),
-        last_holder=np.empty(n_values, np.uint32),
+        slot_lanes=lane_table(n_slots),
+        values=np.empty((BATCH, n_rows), np.float32),
+        cuts=np.zeros((BATCH, n_rows + WIDTH), np.float32),
+        left_weights=lane_table(n_rows // WIDTH + 1).ravel(),
+        squares=lane_table(n_rows // WIDTH + 1).ravel(),
+        last_seen=np.zeros(n_values, np.int64),
+        n_listings=np.zeros(1, np.int64),
     )
     sorter = Sorter(
-        by_rank=np.zeros((2, n_values + WIDTH), np.float32),
-        by_block=np.zeros(n_values // WIDTH + WIDTH + 1, np.float32),
-        left_weights=np.zeros(n_rows + WIDTH, np.float32),
-        squares=np.zeros(n_rows + WIDTH, np.float32),
+        by_rank=np.zeros(2 * n_values, np.float32),
+        has_rank=np.zeros(n_values + _BLOCK, bool),
+        has_block=np.zeros(n_values // _BLOCK + _BLOCK, bool),
         level_sums=np.empty((n_levels, 3)),
         level_scores=np.empty(n_levels, np.float32),
     )
@@ -70,138 +97,143 @@ def make_room(n_rows: int, n_values: int, n_levels: int, n_slots: int) -> tuple[
 
 @inline
 def read_feature(
-    node: Node, k: int, ranks: np.ndarray, rows: np.ndarray, feature: int, tied: bool
+    node: Node, k: int, data: Ranked, rows: np.ndarray, feature: int, drops_repeats: bool
 ) -> int:
-    """Fetch the k-th feature of the batch and list its distinct values. Returns their number."""
-    values, distinct = node.values[k], node.distinct[k]
-    if not tied:
+    """Fetch the k-th feature of the batch, and list its values in ``cuts[k, first:len(rows)]``.
+
+    Of repeated values, the last is kept. Returns `first`.
+    """
+    values, cuts = node.values[k], node.cuts[k]
+    if not drops_repeats:
         for i in range(len(rows)):
-            values[i] = distinct[i] = ranks[rows[i], feature]
-        return len(rows)
-    for i in range(len(rows)):
-        values[i] = value = ranks[rows[i], feature]
-        node.last_holder[np.uint32(np.int32(value))] = i
-    return _list_distinct(node, k, len(rows))
+            values[i] = cuts[i] = data.ranks[rows[i], feature]
+        return 0
+    node.n_listings[0] = listing = node.n_listings[0] + 1
+    first, seen, has_few = np.uint64(len(rows)), np.uint64(0), data.n_values[feature] <= 64
+    for i in range(len(rows) - 1, -1, -1):
+        value = data.ranks[rows[np.uint64(i)], feature]
+        values[np.uint64(i)] = cuts[first - np.uint64(1)] = value
+        if has_few:  # bits in a register, since each look-up in memory would wait for the last
+            before, seen = seen, seen | np.uint64(1) << np.uint64(_index(value))
+            first -= np.uint64(seen > before)
+        else:
+            first -= np.uint64(_is_new(node, listing, value))
+    return np.int64(first)  # type: ignore[return-value]
 
 
 @inline
-def _list_distinct(node: Node, k: int, size: int) -> int:
-    values, distinct, count = node.values[k], node.distinct[k], np.uint64(0)
-    for i in range(size):
-        distinct[count] = value = values[i]
-        count += np.uint64(node.last_holder[np.uint32(np.int32(value))] == i)
-    return np.int64(count)  # type: ignore[return-value]
+def _is_new(node: Node, listing: int, value: float) -> bool:
+    """Whether this listing meets `value` for the first time."""
+    last, node.last_seen[_index(value)] = node.last_seen[_index(value)], listing
+    return last < listing
 
 
 @inline
-def draw_cuts(distinct: np.ndarray, count: int, n_cuts: int, stream: np.ndarray) -> tuple[int, int]:
-    """Draw `n_cuts` of the distinct values and a spare one, and return their span in `distinct`.
+def _index(rank: float) -> Any:
+    """Unsigned, so that Numba does not allow for an index from the end."""
+    return np.uint32(np.int32(rank))
+
+
+@inline
+def draw_cuts(
+    cuts: np.ndarray, first: int, end: int, n_cuts: int, stream: np.ndarray
+) -> tuple[int, int]:
+    """Draw `n_cuts` of ``cuts[first:end]`` and a spare one, and return the span that they fill.
 
     The largest value cuts nothing off. Rather than seek it, we let the spare stand in for it.
     Where that takes fewer draws, we draw the values to leave out.
     """
-    n_spare, first = count - n_cuts, 0
+    n_spare = end - first - n_cuts
     if n_spare > 1:
-        for taken in range(min(n_spare, n_cuts + 1)):
-            take(stream, distinct, taken, count)
-        first = n_spare - 1 if n_spare <= n_cuts else 0
-    return first, min(count, first + n_cuts + 1)
+        for taken in range(first, first + min(n_spare, n_cuts + 1)):
+            take(stream, cuts, taken, end)
+        first += n_spare - 1 if n_spare <= n_cuts else 0
+    return first, min(end, first + n_cuts + 1)
 
 
 @inline
-def try_cuts(node: Node, k: int, size: int, total: float, n_slots: int, cuts: Any) -> Any:
-    """For sixteen cuts of the k-th feature: the weight on the left, and its squared excess.
-
-    The excess is the amount on the left beyond what that weight would get by chance.
-    """
+def try_cuts(node: Node, k: int, totals: Totals, first: int, end: int) -> None:
+    """Fill `left_weights` and `squares` for a span of the k-th feature's cuts."""
     values = node.values[k]
-    left_weight, squares = splat(0), splat(0)
-    if n_slots == 1:
-        left_amount = splat(0)
-        for i in range(size):
-            is_left = cuts >= values[i]
-            left_weight = where(is_left, left_weight + node.weights[i], left_weight)
-            left_amount = where(is_left, left_amount + node.amounts[i], left_amount)
-        squares = left_amount * left_amount
-    else:
-        for slot in range(n_slots):
-            store(node.slot_lanes, slot * WIDTH, splat(0))
-        for i in range(size):
-            weight, at = where(cuts >= values[i], node.weights[i], 0), node.slots[i] * WIDTH
-            left_weight += weight
-            store(node.slot_lanes, at, load(node.slot_lanes, at) + weight)
-        for slot in range(n_slots):
-            expected = left_weight * (node.slot_totals[slot] / total)
-            excess = load(node.slot_lanes, slot * WIDTH) - expected
-            squares += excess * excess
-    return left_weight, squares
+    for at in range(0, end - first, WIDTH):
+        cuts, left_weight, squares = load(node.cuts[k], first + at), splat(0), splat(0)
+        if totals.n_slots == 1:
+            left_amount = splat(0)
+            for i in range(totals.n_rows):
+                is_left = cuts >= values[i]
+                left_weight = add_where(is_left, left_weight, node.weights[i])
+                left_amount = add_where(is_left, left_amount, node.amounts[i])
+            squares = left_amount * left_amount
+        else:
+            for slot in range(totals.n_slots):
+                store(node.slot_lanes, slot * WIDTH, splat(0))
+            for i in range(totals.n_rows):
+                weight, own = where(cuts >= values[i], node.weights[i], 0), node.slots[i] * WIDTH
+                left_weight += weight
+                store(node.slot_lanes, own, load(node.slot_lanes, own) + weight)
+            for slot in range(totals.n_slots):
+                expected = left_weight * (node.slot_totals[slot] / totals.weight)
+                excess = load(node.slot_lanes, slot * WIDTH) - expected
+                squares += excess * excess
+        store(node.left_weights, at, left_weight)
+        store(node.squares, at, squares)
 
 
 @inline
-def sweep(
-    node: Node, k: int, sorter: Sorter, size: int, total: float, n_slots: int, n_ranks: int
-) -> int:
-    """List the k-th feature's distinct values in order, with what `try_cuts` would give for each.
+def sweep(node: Node, k: int, totals: Totals, sorter: Sorter, n_ranks: int) -> int:
+    """Like `try_cuts` for all the k-th feature's distinct values, which it lists in order.
 
     Ranks are whole numbers, so they sort themselves into buckets. Returns how many there are.
     """
-    values, distinct = node.values[k], node.distinct[k]
-    weights, amounts = sorter.by_rank[0], sorter.by_rank[1]
+    values, cuts, sums = node.values[k], node.cuts[k], sorter.by_rank
     count = np.uint64(0)
-    for slot in range(n_slots):
-        for i in range(size):
-            rank = np.uint32(np.int32(values[i]))
-            weights[rank] += node.weights[i]
-            if n_slots == 1 or node.slots[i] == slot:
-                amounts[rank] += node.amounts[i]
-            sorter.by_block[rank // np.uint32(WIDTH)] = 1
+    for slot in range(totals.n_slots):
+        for i in range(totals.n_rows):
+            rank = _index(values[i])
+            in_slot = totals.n_slots == 1 or node.slots[i] == slot
+            add_pair(sums, 2 * rank, node.weights[i], node.amounts[i] if in_slot else np.float32(0))
+            sorter.has_rank[rank] = sorter.has_block[rank // np.uint32(_BLOCK)] = True
         count, weight, excess = np.uint64(0), np.float32(0), np.float32(0)
-        mean = node.slot_totals[slot] / total
-        for first_block in range(0, n_ranks // WIDTH + 1, WIDTH):
-            blocks = to_bits(load(sorter.by_block, first_block) > 0)
-            store(sorter.by_block, first_block, splat(0))
+        mean = node.slot_totals[slot] / totals.weight
+        for first_block in range(0, (n_ranks + _BLOCK - 1) // _BLOCK, _BLOCK):
+            blocks = take_flags(sorter.has_block, first_block)
             while blocks:
-                first, blocks = WIDTH * (first_block + lowest_bit(blocks)), blocks & (blocks - 1)
-                present = to_bits(load(weights, first) > 0)
+                first, blocks = _BLOCK * (first_block + lowest_bit(blocks)), blocks & (blocks - 1)
+                present = take_flags(sorter.has_rank, first)
                 while present:
                     rank, present = np.uint32(first + lowest_bit(present)), present & (present - 1)
-                    weight += weights[rank]
-                    excess += amounts[rank] - weights[rank] * mean
-                    earlier = sorter.squares[count] if slot else np.float32(0)
-                    distinct[count], sorter.left_weights[count] = np.int32(rank), weight
-                    sorter.squares[count] = earlier + excess * excess
+                    weight += sums[2 * rank]
+                    excess += sums[2 * rank + 1] - sums[2 * rank] * mean
+                    sums[2 * rank] = sums[2 * rank + 1] = 0
+                    earlier = node.squares[count] if slot else np.float32(0)
+                    cuts[count], node.left_weights[count] = np.int32(rank), weight
+                    node.squares[count] = earlier + excess * excess
                     count += np.uint64(1)
-                store(weights, first, splat(0))
-                store(amounts, first, splat(0))
     return np.int64(count)  # type: ignore[return-value]
 
 
 @step
 def score_levels(
-    node: Node,
-    k: int,
-    sorter: Sorter,
-    size: int,
-    total: float,
-    n_slots: int,
-    n_levels: int,
-    lead: int,
+    node: Node, k: int, totals: Totals, sorter: Sorter, first: int
 ) -> tuple[int, float, float]:
-    """Replace the k-th feature's levels by their mean response, or their share of class `lead`.
+    """Replace the k-th feature's levels by their mean response, or their share of the lead class.
 
     The best set of levels is then a cut of these scores (Breiman et al., 1984). Ordering levels
     by the response finds gain even in noise: 2 / pi of the sum of squares between them. That much
     is held against the feature, or one with hundreds of levels would win every node.
 
-    Returns the number of distinct scores, that optimism, and the score of the whole node.
+    The distinct levels are listed from `first` on. Returns where the list of distinct scores
+    starts, that optimism, and the score of the whole node.
     """
-    sums, values, distinct = sorter.level_sums, node.values[k], node.distinct[k]
+    size, total, n_slots, lead = totals
+    sums, values, cuts = sorter.level_sums, node.values[k], node.cuts[k]
+    levels, n_levels = cuts[first:size], size - first
     for i in range(n_levels):
-        level = np.int64(distinct[i])
+        level = _index(levels[i])
         sums[level, 0] = sums[level, 1] = sums[level, 2] = 0
     squares = 0.0
     for i in range(size):
-        level, weight = np.int64(values[i]), node.weights[i]
+        level, weight = _index(values[i]), node.weights[i]
         amount = node.amounts[i] if node.slots[i] == lead else 0.0
         sums[level, 0] += weight
         sums[level, 1] += weight * weight
@@ -210,15 +242,19 @@ def score_levels(
     mean = node.slot_totals[lead] / total
     low, high, freedom = np.inf, -np.inf, 0.0
     for i in range(n_levels):
-        level = np.int64(distinct[i])
+        level = _index(levels[i])
         sums[level, 2] /= sums[level, 0]
         low, high = min(low, sums[level, 2]), max(high, sums[level, 2])
         freedom += sums[level, 1] / sums[level, 0]  # a row drawn twice is twice as convincing
     scale = (N_SCORES - 1) / (high - low) if high > low else 0.0
+    node.n_listings[0] = listing = node.n_listings[0] + 1
+    first = size
+    for i in range(n_levels - 1, -1, -1):
+        level = _index(levels[i])
+        cuts[first - 1] = sorter.level_scores[level] = np.int64((sums[level, 2] - low) * scale)
+        first -= _is_new(node, listing, cuts[first - 1])
     for i in range(size):
-        level = np.int64(values[i])
-        values[i] = sorter.level_scores[level] = np.int64((sums[level, 2] - low) * scale)
-        node.last_holder[np.int64(values[i])] = i
+        values[i] = sorter.level_scores[_index(values[i])]
     variance = (squares / total - mean * mean) * min(n_slots, 2)
     optimism = 2 / math.pi * variance * freedom * (n_levels - 2) / n_levels
-    return _list_distinct(node, k, size), optimism, (mean - low) * scale
+    return first, optimism, (mean - low) * scale

@@ -15,6 +15,7 @@ from vimpci.forest.cuts import (
     SORT_ABOVE,
     Node,
     Sorter,
+    Totals,
     draw_cuts,
     make_room,
     read_feature,
@@ -29,8 +30,6 @@ from vimpci.runtime.draws import below, take
 from vimpci.runtime.jit import inline, step
 from vimpci.runtime.lanes import (
     WIDTH,
-    count_bits,
-    from_bits,
     lane,
     lane_numbers,
     largest,
@@ -57,9 +56,7 @@ class Nursery(NamedTuple):
     pending: np.ndarray  # for each node: its span of `rows`, and how many features are constant
     stack: np.ndarray
     class_slots: np.ndarray
-    batch: (
-        np.ndarray
-    )  # for each feature being tried: its number, its draw, and the span of its cuts
+    batch: np.ndarray  # for each feature being tried: its number, its draw, its span of cuts
     optimism: np.ndarray
 
 
@@ -78,7 +75,7 @@ def make_nursery(data: Ranked) -> Nursery:
         pending=np.empty((2 * n_rows + 1, 3), np.uint32),
         stack=np.empty(n_rows + 1, np.uint32),
         class_slots=np.empty(n_outputs, np.uint32),
-        batch=np.empty((BATCH, 4), np.uint32),
+        batch=np.empty((BATCH, 4), np.int64),
         optimism=np.empty(BATCH, np.float32),
     )
 
@@ -105,13 +102,13 @@ def grow(data: Ranked, rules: Rules, room: Nursery, stream: np.ndarray) -> tuple
         if n_slots == 0:
             continue
         lead = room.node.slots[below(stream, len(rows))] if n_slots > 1 else 0
-        feature, cut, n_constant = _best_split(
-            data, rules, room, rows, total, n_slots, lead, pending[at, 2], stream
-        )
+        totals = Totals(len(rows), total, n_slots, int(lead))
+        feature, cut, n_constant = _best_split(data, rules, room, at, totals, stream)
         if feature < 0:
             continue
         if data.categorical[feature]:
-            _write_level_set(data, room, rows, total, n_slots, lead, feature, cut, n_nodes // 2)
+            level_set = tree.level_sets[n_nodes // 2]
+            _write_level_set(data, room, rows, totals, feature, cut, level_set)
             cut = np.float32(-1 - n_nodes // 2)
         tree.left[at], tree.feature[at], tree.cut[at] = n_nodes, feature, cut
         middle = start + partition(tree, at, data.ranks, rows)
@@ -174,49 +171,40 @@ def _enter(data: Ranked, rules: Rules, room: Nursery, at: int, rows: np.ndarray)
 
 @inline
 def _best_split(
-    data: Ranked,
-    rules: Rules,
-    room: Nursery,
-    rows: np.ndarray,
-    total: float,
-    n_slots: int,
-    lead: int,
-    inherited: int,
-    stream: np.ndarray,
+    data: Ranked, rules: Rules, room: Nursery, at: int, totals: Totals, stream: np.ndarray
 ) -> tuple[int, Any, int]:
     """The best feature (-1 if none splits) and its cut, and how many features are now constant."""
-    node, features, size = room.node, room.features, len(rows)
+    node, features = room.node, room.features
+    rows, inherited = room.rows[room.pending[at, 0] : room.pending[at, 1]], room.pending[at, 2]
     best = splat(-np.inf), splat(-1), splat(0)  # each lane keeps its best gain, feature and cut
     n_constant, k = np.int64(inherited), np.int64(0)
     last = min(int(n_constant) + rules.mtry, len(features))
     for taken in range(n_constant, last):
         feature = take(stream, features, taken, len(features))
-        tied = _must_list(data, rules, rows, feature)
-        first, end = 0, read_feature(node, k, data.ranks, rows, feature, tied)
-        if end == 1:
+        drops_repeats = _must_drop_repeats(data, rules, rows, feature)
+        first, end = read_feature(node, k, data, rows, feature, drops_repeats), len(rows)
+        if end - first == 1:
             features[taken], features[n_constant] = features[n_constant], feature
             n_constant += 1
         else:
             room.optimism[k] = 0
             if data.categorical[feature]:
-                end, room.optimism[k], _ = score_levels(
-                    node, k, room.sorter, size, total, n_slots, end, lead
-                )
+                first, room.optimism[k], _ = score_levels(node, k, totals, room.sorter, first)
             elif rules.n_thresholds:
-                first, end = draw_cuts(node.distinct[k], end, rules.n_thresholds, stream)
+                first, end = draw_cuts(node.cuts[k], first, end, rules.n_thresholds, stream)
             room.batch[k, 0], room.batch[k, 1] = feature, taken - np.int64(inherited)
             room.batch[k, 2], room.batch[k, 3] = first, end
             k += 1
         if k == BATCH or taken == last - 1:
             for listed in range(k):
-                best = _challenge(data, rules, room, listed, size, total, n_slots, best)
+                best = _keep_best(data, rules, room, listed, totals, best)
             k = np.int64(0)
     winner = lowest_bit(to_bits(best[0] == largest(best[0])))
     return np.int64(lane(best[1], winner)), lane(best[2], winner), n_constant  # type: ignore[return-value]
 
 
 @inline
-def _must_list(data: Ranked, rules: Rules, rows: np.ndarray, feature: int) -> bool:
+def _must_drop_repeats(data: Ranked, rules: Rules, rows: np.ndarray, feature: int) -> bool:
     """Whether repeated values must be weeded out. They do no harm where all values are tried."""
     has_many = rules.n_thresholds == 0 and data.n_values[feature] > SORT_ABOVE
     tries_all = (len(rows) <= rules.n_thresholds or has_many) and not data.categorical[feature]
@@ -225,35 +213,32 @@ def _must_list(data: Ranked, rules: Rules, rows: np.ndarray, feature: int) -> bo
 
 
 @inline
-def _challenge(
-    data: Ranked,
-    rules: Rules,
-    room: Nursery,
-    k: int,
-    size: int,
-    total: float,
-    n_slots: int,
-    best: Any,
-) -> Any:
+def _keep_best(data: Ranked, rules: Rules, room: Nursery, k: int, totals: Totals, best: Any) -> Any:
     """Update each lane's best gain, feature and cut with the k-th feature of the batch."""
-    feature, draw = room.batch[k, 0], room.batch[k, 1]
+    node, total, feature, draw = (
+        room.node,
+        totals.weight,
+        np.uint32(room.batch[k, 0]),
+        room.batch[k, 1],
+    )
     first, end = room.batch[k, 2], room.batch[k, 3]
     has_spare = rules.n_thresholds > 0 and not data.categorical[feature]
-    sorts = end > first + SORT_ABOVE
-    if sorts:
+    if end - first > SORT_ABOVE:
         n_ranks = N_SCORES if data.categorical[feature] else data.n_values[feature]
-        end = np.uint32(sweep(room.node, k, room.sorter, size, total, n_slots, n_ranks))
-    for start in range(first, end, WIDTH):
-        cuts = load(room.node.distinct[k], start)
-        if sorts:
-            left, squares = load(room.sorter.left_weights, start), load(room.sorter.squares, start)
-        else:
-            left, squares = try_cuts(room.node, k, size, total, n_slots, cuts)
-        usable = to_bits((left < total) & (lane_numbers() < np.int64(end) - start))
-        usable -= has_spare & (count_bits(usable) > rules.n_thresholds)
-        gains = squares * (total * (1 - _HANDICAP * draw)) / (left * (total - left))
-        gains -= room.optimism[k]
-        wins = from_bits(usable) & (gains > best[0])
+        first, end = 0, sweep(node, k, totals, room.sorter, n_ranks)
+    else:
+        try_cuts(node, k, totals, first, end)
+    for at in range(0, end - first, WIDTH):
+        cuts = load(node.cuts[k], first + at)
+        left, squares = load(node.left_weights, at), load(node.squares, at)
+        # NaN bars a cut. Each reason has a factor of its own, as AVX2 is slow to combine masks.
+        squares = where(lane_numbers() < end - first - at, squares, np.nan)
+        right, penalty = where(left < total, total - left, np.nan), splat(room.optimism[k])
+        if has_spare:  # the first cut drawn is left out, unless another is the largest value
+            n_usable = lowest_bit(to_bits(left >= total) | 1 << (end - first))
+            penalty = where(lane_numbers() < n_usable - rules.n_thresholds, np.nan, penalty)
+        gains = squares * (total * (1 - _HANDICAP * draw)) / (left * right) - penalty
+        wins = gains > best[0]
         gains, cuts = where(wins, gains, best[0]), where(wins, cuts, best[2])
         best = gains, where(wins, feature, best[1]), cuts
     return best
@@ -264,18 +249,15 @@ def _write_level_set(
     data: Ranked,
     room: Nursery,
     rows: np.ndarray,
-    total: float,
-    n_slots: int,
-    lead: int,
+    totals: Totals,
     feature: int,
     cut: float,
-    index: int,
+    words: np.ndarray,
 ) -> None:
     """Record which levels go left. Those absent from the node go where an average row would."""
     node, k, tied = room.node, np.int64(0), data.tied[feature]
-    n_levels = read_feature(node, k, data.ranks, rows, np.uint32(feature), tied)
-    average = score_levels(node, k, room.sorter, len(rows), total, n_slots, n_levels, lead)[2]
-    words = room.tree.level_sets[index]
+    first = read_feature(node, k, data, rows, np.uint32(feature), tied)
+    average = score_levels(node, k, totals, room.sorter, first)[2]
     for word in range((data.n_values[feature] + 63) // 64):
         words[word] = -1 if average <= cut else 0
     for row in rows:

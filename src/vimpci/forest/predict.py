@@ -2,6 +2,7 @@
 
 import threading
 from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,11 +11,20 @@ from vimpci.forest.grow import Nursery, grow, make_nursery
 from vimpci.forest.importance import tree_blocks
 from vimpci.forest.ranks import Ranked, rank
 from vimpci.forest.settings import PAPER_FOREST, ForestSettings, Rules
-from vimpci.forest.tree import route
+from vimpci.forest.tree import goes_left
 from vimpci.runtime.draws import restart
 from vimpci.runtime.jit import inline, kernel, step
 from vimpci.runtime.seeds import Seed
 from vimpci.runtime.workers import SERIAL, Workers
+
+
+class _Voters(NamedTuple):
+    """The rows to predict: those that the forest is grown on, then the new ones."""
+
+    X: np.ndarray
+    values: np.ndarray  # (n_features, n_rows): the value of each rank
+    rows: np.ndarray  # two lists in one; a node deals its rows from either into the other
+    votes: np.ndarray  # (n_rows, n_outputs + 1): the trees' summed predictions, and their number
 
 
 def predict(
@@ -34,7 +44,7 @@ def predict(
         Means or class shares; NaN for a row that was in every tree's bag.
     new : ndarray of shape (n_new, n_outputs)
     """
-    n_rows, X = len(data.y), np.vstack([data.X, X_new])
+    n_rows, X = len(data.y), np.ascontiguousarray(np.vstack([data.X, X_new]), np.float64)
     ranked = rank(replace(data, X=X))
     values = np.empty(X.shape[::-1])
     values[np.arange(X.shape[1]), ranked.ranks.astype(np.intp)] = X
@@ -45,7 +55,8 @@ def predict(
         if not hasattr(thread, "nursery"):
             thread.nursery = make_nursery(ranked)
         votes = np.zeros((len(X), max(1, data.n_classes) + 1))
-        _vote(ranked, values, rules, thread.nursery, votes, seed.stream(), trees.start, trees.stop)
+        voters = _Voters(X, values, np.empty(2 * len(X), np.uint32), votes)
+        _vote(ranked, rules, thread.nursery, voters, seed.stream(), trees.start, trees.stop)
         return votes
 
     votes = np.asarray(sum(workers.map(vote, tree_blocks(forest.n_trees, X.size))))
@@ -57,10 +68,9 @@ def predict(
 @kernel
 def _vote(
     data: Ranked,
-    values: np.ndarray,
     rules: Rules,
     nursery: Nursery,
-    votes: np.ndarray,
+    voters: _Voters,
     stream: np.ndarray,
     first_tree: int,
     last_tree: int,
@@ -70,41 +80,56 @@ def _vote(
     for number in range(first_tree, last_tree):
         restart(stream, key, number)
         n_nodes, n_in_bag = grow(data, rules, nursery, stream)
-        if rules.n_thresholds == 0:
-            _centre_cuts(data, values, nursery, n_nodes)
-        _add_votes(data, nursery, n_nodes, n_in_bag, votes)
+        _add_votes(data, rules, nursery, voters, n_nodes, n_in_bag)
 
 
 @step
 def _add_votes(
-    data: Ranked, nursery: Nursery, n_nodes: int, n_in_bag: int, votes: np.ndarray
+    data: Ranked, rules: Rules, nursery: Nursery, voters: _Voters, n_nodes: int, n_in_bag: int
 ) -> None:
-    tree, spans, rows = nursery.tree, nursery.pending, nursery.rows[n_in_bag:]
-    for row in range(len(data.y), len(votes)):
-        nursery.rows[row] = row
-    route(tree, n_nodes, data.ranks, rows, spans)
+    """Send the voters down the tree. Their spans replace those of the in-bag rows on the way."""
+    tree, spans, rows, votes = nursery.tree, nursery.pending, voters.rows, voters.votes
+    for place in range(n_in_bag, len(votes)):
+        rows[place] = nursery.rows[place] if place < len(data.y) else place
+    spans[0, 0], spans[0, 1] = n_in_bag, len(votes)
     for node in range(n_nodes):
-        if tree.left[node] == 0:
-            for row in rows[spans[node, 0] : spans[node, 1]]:
+        start, end, left = np.int64(spans[node, 0]), np.int64(spans[node, 1]), tree.left[node]
+        if left == 0:
+            for row in rows[start:end]:
                 votes[row, -1] += 1
                 for output in range(tree.value.shape[1]):
                     votes[row, output] += tree.value[node, output]
+            continue
+        shift = len(votes) if start < len(votes) else -len(votes)
+        free = np.uint64(start + shift), np.uint64(end + shift)
+        feature, cut = tree.feature[node], tree.cut[node]
+        if cut < 0:
+            for row in rows[start:end]:
+                free = _deal(rows, free, row, goes_left(tree, cut, data.ranks[row, feature]))
+        elif start < end:
+            threshold = voters.values[feature, np.int64(cut)]
+            if rules.n_thresholds == 0:
+                bag_on_right = nursery.rows[spans[left + 1, 0] : spans[left + 1, 1]]
+                threshold = _midway(threshold, voters.X, bag_on_right, feature)
+            for row in rows[start:end]:
+                free = _deal(rows, free, row, voters.X[row, feature] <= threshold)
+        spans[left, 0], spans[left, 1] = start + shift, free[0]
+        spans[left + 1, 0], spans[left + 1, 1] = free[0], end + shift
 
 
 @inline
-def _centre_cuts(data: Ranked, values: np.ndarray, nursery: Nursery, n_nodes: int) -> None:
-    """Raise each cut to the last rank whose value is no higher than the middle of its gap."""
-    tree, spans = nursery.tree, nursery.pending
-    for node in range(n_nodes):
-        if tree.left[node] and tree.cut[node] >= 0:
-            feature, right = tree.feature[node], tree.left[node] + 1
-            above = np.float32(np.inf)
-            for row in nursery.rows[spans[right, 0] : spans[right, 1]]:
-                above = min(above, data.ranks[row, feature])
-            low, gap = np.uint64(tree.cut[node]), np.uint64(above - tree.cut[node])
-            middle = (values[feature, low] + values[feature, low + gap]) / 2
-            while gap > 1:
-                half = gap >> np.uint64(1)
-                low += half * np.uint64(values[feature, low + half] <= middle)
-                gap -= half
-            tree.cut[node] = low
+def _deal(rows: np.ndarray, free: tuple[Any, Any], row: int, is_left: bool) -> tuple[Any, Any]:
+    """Put `row` at one end of the `free` span, without branching. Returns what is still free."""
+    first, last = free[0], free[1] - np.uint64(1)
+    rows[first] = rows[last] = row
+    return first + np.uint64(is_left), last + np.uint64(is_left)
+
+
+@inline
+def _midway(below: float, X: np.ndarray, rows: np.ndarray, feature: int) -> float:
+    """Halfway from `below` to the least value of `rows`, but short of it however it rounds."""
+    above = np.inf
+    for row in rows:
+        above = min(above, X[row, feature])
+    middle = (below + above) / 2
+    return max(below, middle) if middle < above else np.nextafter(above, below)

@@ -18,7 +18,7 @@ from vimpci.runtime.draws import fill_uniform, restart
 from vimpci.runtime.jit import inline, kernel, step
 from vimpci.runtime.lanes import (
     WIDTH,
-    lane,
+    add_where,
     lane_numbers,
     lane_table,
     largest,
@@ -50,7 +50,7 @@ class _Sample(NamedTuple):
     y: np.ndarray
 
 
-class _Grove(NamedTuple):
+class _Trees(NamedTuple):
     """Sixteen trees. The s-th split of a tree makes its nodes 2s + 1 and 2s + 2."""
 
     draws: np.ndarray  # for each row: how often it is in the bag
@@ -59,8 +59,8 @@ class _Grove(NamedTuple):
     amounts: np.ndarray  # its weighted, centred response there
     places: np.ndarray  # its place among the out-of-bag rows, or -1
     baseline: np.ndarray  # its prediction before a shuffle
-    predicted: np.ndarray
-    shuffled: np.ndarray
+    predicted: np.ndarray  # and after it
+    shuffled: np.ndarray  # the rank that the shuffle gave it
     means: np.ndarray  # for each node
     is_open: np.ndarray
     split_node: np.ndarray  # for each split; -1 in a tree that has fewer
@@ -69,8 +69,32 @@ class _Grove(NamedTuple):
     split_ranks: np.ndarray  # (split, row): the row's rank in that feature
     earlier_leaves: np.ndarray  # (split, row): the node that the row had reached before it
     rises: np.ndarray  # for each feature, then the count of trees with out-of-bag rows
-    random: np.ndarray
-    cut_lots: np.ndarray
+    uniforms: np.ndarray  # random numbers for each row, or for each feature
+    cut_uniforms: np.ndarray  # more of them, to draw thresholds
+
+
+def _make_trees(n_rows: int, n_features: int) -> _Trees:
+    most_splits, most_nodes = n_rows, 2 * n_rows + 1
+    return _Trees(
+        draws=lane_table(n_rows),
+        leaves=lane_table(n_rows),
+        weights=lane_table(n_rows),
+        amounts=lane_table(n_rows),
+        places=lane_table(n_rows),
+        baseline=lane_table(n_rows),
+        predicted=lane_table(n_rows),
+        shuffled=lane_table(n_rows),
+        means=lane_table(most_nodes),
+        is_open=lane_table(most_nodes),
+        split_node=lane_table(most_splits),
+        split_feature=lane_table(most_splits),
+        split_cut=lane_table(most_splits),
+        split_ranks=lane_table(most_splits * n_rows),
+        earlier_leaves=lane_table(most_splits * n_rows),
+        rises=lane_table(n_features + 1),
+        uniforms=lane_table(max(n_rows, n_features)),
+        cut_uniforms=lane_table(-(-n_rows * (WIDTH + n_features) // WIDTH)),
+    )
 
 
 def suits(forester: Forester, size: int) -> bool:
@@ -103,10 +127,8 @@ def importances(forester: Forester, subsamples: np.ndarray, seed: Seed) -> np.nd
     y -= y.mean(axis=1, keepdims=True)
     scale = np.maximum(np.ptp(y, axis=1, keepdims=True), np.finfo(float).tiny)
     samples = _sorted(data.ranks[subsamples].transpose(0, 2, 1), (y / scale).astype(np.float32))
-    lengths = [size] * 8 + [2 * size + 1] * 2 + [size] * 3 + [size**2] * 2 + [n_features + 1]
-    lengths += [max(size, n_features), size * (2 + n_features // WIDTH)]
-    grove, sums = _Grove(*map(lane_table, lengths)), np.zeros((n_subsamples, n_features + 1))
-    _run(samples, forester.rules, forester.n_trees, grove, seed.stream(), sums)
+    trees, sums = _make_trees(size, n_features), np.zeros((n_subsamples, n_features + 1))
+    _run(samples, forester.rules, forester.n_trees, trees, seed.stream(), sums)
     with np.errstate(invalid="ignore"):
         return sums[:, :-1] / sums[:, -1:] * scale**2
 
@@ -127,7 +149,7 @@ def _run(
     samples: _Sample,
     rules: Rules,
     n_trees: int,
-    grove: _Grove,
+    trees: _Trees,
     stream: np.ndarray,
     sums: np.ndarray,
 ) -> None:
@@ -136,93 +158,93 @@ def _run(
         restart(stream, key, k)
         sample = _Sample(ranks[k], order[k], cuts[k], padding[k], tied[k], y[k])
         for first in range(0, n_trees, WIDTH):
-            _bootstrap(sample, grove, stream)
-            n_splits = _grow(sample, rules, grove, stream)
-            _score(sample, grove, n_splits, n_trees - first, stream)
+            _bootstrap(sample, trees, stream)
+            n_splits = _grow(sample, rules, trees, stream)
+            _score(sample, trees, n_splits, n_trees - first, stream)
         for feature in range(sums.shape[1]):
             for tree in range(WIDTH):
-                sums[k, feature] += grove.rises[feature, tree]
-                grove.rises[feature, tree] = 0
+                sums[k, feature] += trees.rises[feature, tree]
+                trees.rises[feature, tree] = 0
 
 
 @inline
-def _bootstrap(sample: _Sample, grove: _Grove, stream: np.ndarray) -> None:
+def _bootstrap(sample: _Sample, trees: _Trees, stream: np.ndarray) -> None:
     size = len(sample.y)
-    fill_uniform(stream, grove.random, size)
+    fill_uniform(stream, trees.uniforms, size)
     drawn_before = splat(0)
     for row in range(size):
         drawn = splat(0)
         for draw in range(size):
-            drawn = where(load(grove.random, draw * WIDTH) < (row + 1) / size, drawn + 1, drawn)
-        store(grove.draws, row * WIDTH, drawn - drawn_before)
-        store(grove.leaves, row * WIDTH, splat(0))
+            drawn = add_where(load(trees.uniforms, draw * WIDTH) < (row + 1) / size, drawn, 1)
+        store(trees.draws, row * WIDTH, drawn - drawn_before)
+        store(trees.leaves, row * WIDTH, splat(0))
         drawn_before = drawn
 
 
 @step
-def _grow(sample: _Sample, rules: Rules, grove: _Grove, stream: np.ndarray) -> int:
+def _grow(sample: _Sample, rules: Rules, trees: _Trees, stream: np.ndarray) -> int:
     """Split one open node in every tree, until no tree has any. Returns the number of rounds."""
     size, n_splits = len(sample.y), 0
-    _open(sample, rules, grove, np.int64(0))
+    _open(sample, rules, trees, np.int64(0))
     while True:
         node, mean = splat(-1), splat(0)
         for candidate in range(2 * n_splits + 1):
-            is_open = load(grove.is_open, candidate * WIDTH) > 0
+            is_open = load(trees.is_open, candidate * WIDTH) > 0
             node = where(is_open, candidate, node)
-            mean = where(is_open, load(grove.means, candidate * WIDTH), mean)
+            mean = where(is_open, load(trees.means, candidate * WIDTH), mean)
         if largest(node) < 0:
             return n_splits
         for candidate in range(2 * n_splits + 1):
             at = candidate * WIDTH
-            store(grove.is_open, at, where(node == candidate, 0, load(grove.is_open, at)))
+            store(trees.is_open, at, where(node == candidate, 0, load(trees.is_open, at)))
         total, n_rows = splat(0), splat(0)
         for row in range(size):
             at = row * WIDTH
-            weight = where(load(grove.leaves, at) == node, load(grove.draws, at), 0)
-            store(grove.weights, at, weight)
-            store(grove.amounts, at, weight * (sample.y[row] - mean))
-            total, n_rows = total + weight, where(weight > 0, n_rows + 1, n_rows)
-        feature, cut = _best_split(sample, rules, grove, total, n_rows, stream)
-        _split(sample, grove, n_splits, where(feature >= 0, node, -1), feature, cut)
+            weight = where(load(trees.leaves, at) == node, load(trees.draws, at), 0)
+            store(trees.weights, at, weight)
+            store(trees.amounts, at, weight * (sample.y[row] - mean))
+            total, n_rows = total + weight, add_where(weight > 0, n_rows, 1)
+        feature, cut = _best_split(sample, rules, trees, total, n_rows, stream)
+        _split(sample, trees, n_splits, where(feature >= 0, node, -1), feature, cut)
         for child in range(2 * n_splits + 1, 2 * n_splits + 3):
-            _open(sample, rules, grove, child)
+            _open(sample, rules, trees, child)
         n_splits += 1
 
 
 @inline
-def _open(sample: _Sample, rules: Rules, grove: _Grove, node: int) -> None:
+def _open(sample: _Sample, rules: Rules, trees: _Trees, node: int) -> None:
     """Find a new node's mean, and whether it is large and mixed enough to be split."""
     total, weighted_sum, low, high = splat(0), splat(0), splat(np.inf), splat(-np.inf)
     for row in range(len(sample.y)):
-        weight = where(load(grove.leaves, row * WIDTH) == node, load(grove.draws, row * WIDTH), 0)
+        weight = where(load(trees.leaves, row * WIDTH) == node, load(trees.draws, row * WIDTH), 0)
         total, weighted_sum = total + weight, weighted_sum + weight * sample.y[row]
         least, most = where(weight > 0, sample.y[row], 2), where(weight > 0, sample.y[row], -2)
         low, high = where(least < low, least, low), where(most > high, most, high)
-    store(grove.means, node * WIDTH, weighted_sum / total)
-    store(grove.is_open, node * WIDTH, where((total >= rules.min_split) & (low < high), 1, 0))
+    store(trees.means, node * WIDTH, weighted_sum / total)
+    store(trees.is_open, node * WIDTH, where((total >= rules.min_split) & (low < high), 1, 0))
 
 
 @inline
 def _best_split(
-    sample: _Sample, rules: Rules, grove: _Grove, total: Any, n_rows: Any, stream: np.ndarray
+    sample: _Sample, rules: Rules, trees: _Trees, total: Any, n_rows: Any, stream: np.ndarray
 ) -> Any:
     """Each tree's best feature, or -1, and its cut."""
-    n_features, size = sample.ranks.shape
+    n_features = len(sample.ranks)
     best, best_feature, best_cut = splat(_LEAST_GAIN), splat(-1), splat(0)
-    wanted, lots, draws_cuts = splat(rules.mtry), grove.random, n_rows > rules.n_thresholds + 1
-    fill_uniform(stream, lots, n_features)
+    wanted, draws_cuts = splat(rules.mtry), n_rows > rules.n_thresholds + 1
+    fill_uniform(stream, trees.uniforms, n_features)
     if to_bits(draws_cuts):
-        fill_uniform(stream, grove.cut_lots, -(-size * (WIDTH + n_features) // WIDTH))
+        fill_uniform(stream, trees.cut_uniforms, len(trees.cut_uniforms))
     for feature in range(n_features):
-        # Selection sampling (Knuth's Algorithm S). A lot that wins is uniform again once
-        # divided by its chance, and then breaks ties as the order of drawing would.
-        lot = load(lots, feature * WIDTH) * (n_features - feature)
-        is_drawn, jitter = lot < wanted, lot / wanted * _JITTER
-        wanted = where(is_drawn, wanted - 1, wanted)
+        # Selection sampling (Knuth's Algorithm S). A random number that selects a feature is
+        # uniform again once divided by its chance, and then breaks ties as a random order would.
+        scaled = load(trees.uniforms, feature * WIDTH) * (n_features - feature)
+        is_drawn, jitter = scaled < wanted, scaled / wanted * _JITTER
+        wanted = add_where(is_drawn, wanted, -1)
         if to_bits(is_drawn & draws_cuts):
-            gain, cut = _scan_drawn(sample, grove, feature, total, n_rows, rules.n_thresholds)
+            gain, cut = _scan_drawn(sample, trees, feature, total, n_rows, rules.n_thresholds)
         elif to_bits(is_drawn & (n_rows > 0)):
-            gain, cut = _scan_all(sample, grove, feature, total)
+            gain, cut = _scan_all(sample, trees, feature, total)
         else:
             continue
         gain += gain * jitter
@@ -233,12 +255,12 @@ def _best_split(
 
 
 @inline
-def _scan_all(sample: _Sample, grove: _Grove, feature: int, total: Any) -> Any:
+def _scan_all(sample: _Sample, trees: _Trees, feature: int, total: Any) -> Any:
     """The best cut of a feature. An absent row repeats a gain, so the lowest cut is kept."""
     weight, amount, best, cut = splat(0), splat(0), splat(0), splat(0)
     for k in range(len(sample.y) - 1):
         at = sample.order[feature, k]
-        weight, amount = weight + load(grove.weights, at), amount + load(grove.amounts, at)
+        weight, amount = weight + load(trees.weights, at), amount + load(trees.amounts, at)
         gain = amount * amount / (weight * (total - weight) + sample.padding[feature, k])
         cut = where(gain > best, sample.cuts[feature, k], cut)
         best = where(gain > best, gain, best)
@@ -247,25 +269,24 @@ def _scan_all(sample: _Sample, grove: _Grove, feature: int, total: Any) -> Any:
 
 @inline
 def _scan_drawn(
-    sample: _Sample, grove: _Grove, feature: int, total: Any, n_rows: Any, n_cuts: int
+    sample: _Sample, trees: _Trees, feature: int, total: Any, n_rows: Any, n_cuts: int
 ) -> Any:
     """The best of `n_cuts` cuts, drawn by selection sampling from the node's distinct values.
 
-    Each feature reads the lots one lane further on, so that no tree meets the same lot twice.
+    Each feature reads the random numbers one lane further on, so no tree meets one twice.
     """
     n_features, size = sample.ranks.shape
-    remaining = (_count_values(sample, grove, feature) if sample.tied[feature] else n_rows) - 1
+    remaining = (_count_values(sample, trees, feature) if sample.tied[feature] else n_rows) - 1
     weight, passed, amount, best, cut = splat(0), splat(0), splat(0), splat(0), splat(0)
     wanted = splat(n_cuts)
     for k in range(size - 1):
         at = sample.order[feature, k]
-        weight, amount = weight + load(grove.weights, at), amount + load(grove.amounts, at)
+        weight, amount = weight + load(trees.weights, at), amount + load(trees.amounts, at)
         if sample.padding[feature, k] < 1:
             is_cut, passed = weight > passed, weight
-            lot = load(grove.cut_lots, k * (WIDTH + n_features) + feature)
-            is_drawn = is_cut & (lot * remaining < wanted)
-            remaining = where(is_cut, remaining - 1, remaining)
-            wanted = where(is_drawn, wanted - 1, wanted)
+            uniform = load(trees.cut_uniforms, k * (WIDTH + n_features) + feature)
+            is_drawn = is_cut & (uniform * remaining < wanted)
+            remaining, wanted = add_where(is_cut, remaining, -1), add_where(is_drawn, wanted, -1)
             gain = where(is_drawn, amount * amount / (weight * (total - weight) + _PADDING), 0)
             cut = where(gain > best, sample.cuts[feature, k], cut)
             best = where(gain > best, gain, best)
@@ -273,96 +294,87 @@ def _scan_drawn(
 
 
 @inline
-def _count_values(sample: _Sample, grove: _Grove, feature: int) -> Any:
+def _count_values(sample: _Sample, trees: _Trees, feature: int) -> Any:
     count, weight, passed = splat(0), splat(0), splat(0)
     for k in range(len(sample.y)):
-        weight += load(grove.weights, sample.order[feature, k])
+        weight += load(trees.weights, sample.order[feature, k])
         if sample.padding[feature, k] < 1:
-            count, passed = where(weight > passed, count + 1, count), weight
+            count, passed = add_where(weight > passed, count, 1), weight
     return count
 
 
 @inline
-def _split(sample: _Sample, grove: _Grove, split: int, node: Any, feature: Any, cut: Any) -> None:
+def _split(sample: _Sample, trees: _Trees, split: int, node: Any, feature: Any, cut: Any) -> None:
     """Record a split, and send all rows on, in the bag or not."""
     size = len(sample.y)
-    store(grove.split_node, split * WIDTH, node)
-    store(grove.split_feature, split * WIDTH, feature)
-    store(grove.split_cut, split * WIDTH, cut)
+    store(trees.split_node, split * WIDTH, node)
+    store(trees.split_feature, split * WIDTH, feature)
+    store(trees.split_cut, split * WIDTH, cut)
     first, unread = split * size * WIDTH, to_bits(feature >= 0)
     while unread:
-        chosen = lane(feature, lowest_bit(unread))
-        ranks, unread = sample.ranks[np.int64(chosen)], unread & ~to_bits(feature == chosen)
+        tree, unread = lowest_bit(unread), unread & (unread - 1)
+        ranks = sample.ranks[np.int64(trees.split_feature[split, tree])]
         for row in range(size):
-            at = first + row * WIDTH
-            store(
-                grove.split_ranks,
-                at,
-                where(feature == chosen, ranks[row], load(grove.split_ranks, at)),
-            )
+            trees.split_ranks[np.uint64(split * size + row), np.uint64(tree)] = ranks[row]
     left = splat(2 * split + 1)
     for at in range(0, size * WIDTH, WIDTH):
-        leaf, child = (
-            load(grove.leaves, at),
-            where(load(grove.split_ranks, first + at) <= cut, left, left + 1),
-        )
-        store(grove.earlier_leaves, first + at, leaf)
-        store(grove.leaves, at, where(leaf == node, child, leaf))
+        leaf = load(trees.leaves, at)
+        child = where(load(trees.split_ranks, first + at) <= cut, left, left + 1)
+        store(trees.earlier_leaves, first + at, leaf)
+        store(trees.leaves, at, where(leaf == node, child, leaf))
 
 
 @step
-def _score(sample: _Sample, grove: _Grove, n_splits: int, n_trees: int, stream: np.ndarray) -> None:
+def _score(sample: _Sample, trees: _Trees, n_splits: int, n_trees: int, stream: np.ndarray) -> None:
     """Add the first `n_trees` trees' rises in error. A feature is shuffled at its first split."""
     n_features, size = sample.ranks.shape
     n_out = splat(0)
     for row in range(size):
         at = row * WIDTH
-        is_out = load(grove.draws, at) == 0
-        store(grove.places, at, where(is_out, n_out, -1))
-        store(grove.baseline, at, load(grove.means, 0))
+        is_out = load(trees.draws, at) == 0
+        store(trees.places, at, where(is_out, n_out, -1))
+        store(trees.baseline, at, load(trees.means, 0))
         n_out = where(is_out, n_out + 1, n_out)
-    _predict(grove, np.int64(0), n_splits, splat(-1), grove.baseline)
+    _predict(trees, np.int64(0), n_splits, splat(-1), trees.baseline)
     counts = (n_out > 0) & (lane_numbers() < n_trees)
-    _add(grove.rises, n_features, counts, splat(1))
+    _add(trees.rises, n_features, counts, splat(1))
     for split in range(n_splits):
-        feature = where(counts, load(grove.split_feature, split * WIDTH), -1)
+        feature = where(counts, load(trees.split_feature, split * WIDTH), -1)
         for earlier in range(split):
-            feature = where(feature == load(grove.split_feature, earlier * WIDTH), -1, feature)
+            feature = where(feature == load(trees.split_feature, earlier * WIDTH), -1, feature)
         if to_bits(feature >= 0) == 0:
             continue
-        _shuffle(grove, split, size, stream)
-        _predict(grove, split, n_splits, feature, grove.predicted)
+        _shuffle(trees, split, size, stream)
+        _predict(trees, split, n_splits, feature, trees.predicted)
         rise = splat(0)
         for row in range(size):
             at = row * WIDTH
-            before, after = (
-                load(grove.baseline, at) - sample.y[row],
-                load(grove.predicted, at) - sample.y[row],
-            )
-            rise += where(load(grove.places, at) >= 0, after * after - before * before, 0)
+            before = load(trees.baseline, at) - sample.y[row]
+            after = load(trees.predicted, at) - sample.y[row]
+            rise += where(load(trees.places, at) >= 0, after * after - before * before, 0)
         rise /= n_out
         for candidate in range(n_features):
-            _add(grove.rises, candidate, feature == candidate, rise)
+            _add(trees.rises, candidate, feature == candidate, rise)
 
 
 @inline
-def _predict(grove: _Grove, first: int, n_splits: int, shuffled: Any, into: np.ndarray) -> None:
+def _predict(trees: _Trees, first: int, n_splits: int, shuffled: Any, into: np.ndarray) -> None:
     """Send all rows through the splits from `first` on, with one feature's ranks shuffled."""
-    length = grove.leaves.size
+    length = trees.leaves.size
     for at in range(0, length, WIDTH):
-        store(grove.leaves, at, load(grove.earlier_leaves, first * length + at))
-        store(into, at, load(grove.baseline, at))
+        store(trees.leaves, at, load(trees.earlier_leaves, first * length + at))
+        store(into, at, load(trees.baseline, at))
     for split in range(first, n_splits):
-        node, cut = load(grove.split_node, split * WIDTH), load(grove.split_cut, split * WIDTH)
-        is_shuffled = load(grove.split_feature, split * WIDTH) == shuffled
+        node, cut = load(trees.split_node, split * WIDTH), load(trees.split_cut, split * WIDTH)
+        is_shuffled = load(trees.split_feature, split * WIDTH) == shuffled
         left, right = 2 * split + 1, 2 * split + 2
-        left_mean, right_mean = load(grove.means, left * WIDTH), load(grove.means, right * WIDTH)
+        left_mean, right_mean = load(trees.means, left * WIDTH), load(trees.means, right * WIDTH)
         for at in range(0, length, WIDTH):
-            own, leaf = load(grove.split_ranks, split * length + at), load(grove.leaves, at)
-            is_left = where(is_shuffled, load(grove.shuffled, at), own) <= cut
+            own, leaf = load(trees.split_ranks, split * length + at), load(trees.leaves, at)
+            is_left = where(is_shuffled, load(trees.shuffled, at), own) <= cut
             mean = where(is_left, left_mean, right_mean)
             store(into, at, where(leaf == node, mean, load(into, at)))
-            store(grove.leaves, at, where(leaf == node, where(is_left, left, right), leaf))
+            store(trees.leaves, at, where(leaf == node, where(is_left, left, right), leaf))
 
 
 @inline
@@ -371,18 +383,18 @@ def _add(sums: np.ndarray, index: int, mask: Any, amount: Any) -> None:
 
 
 @inline
-def _shuffle(grove: _Grove, split: int, size: int, stream: np.ndarray) -> None:
+def _shuffle(trees: _Trees, split: int, size: int, stream: np.ndarray) -> None:
     """Fisher-Yates on the out-of-bag rows: each swaps with itself or one before it."""
-    fill_uniform(stream, grove.random, size)
+    fill_uniform(stream, trees.uniforms, size)
     for row in range(size):
-        place = load(grove.places, row * WIDTH)
-        pick = load(grove.random, row * WIDTH) * (place + 1) - 0.5
+        place = load(trees.places, row * WIDTH)
+        pick = load(trees.uniforms, row * WIDTH) * (place + 1) - 0.5
         pick = where(place >= 0, pick + _ROUNDER - _ROUNDER, -2)
-        own = taken = load(grove.split_ranks, (split * size + row) * WIDTH)
+        own = taken = load(trees.split_ranks, (split * size + row) * WIDTH)
         for other in range(row):
-            its_place = load(grove.places, other * WIDTH)
-            its_rank = load(grove.shuffled, other * WIDTH)
+            its_place = load(trees.places, other * WIDTH)
+            its_rank = load(trees.shuffled, other * WIDTH)
             swaps = its_place == pick
-            store(grove.shuffled, other * WIDTH, where(swaps, own, its_rank))
+            store(trees.shuffled, other * WIDTH, where(swaps, own, its_rank))
             taken = where(swaps, its_rank, taken)
-        store(grove.shuffled, row * WIDTH, taken)
+        store(trees.shuffled, row * WIDTH, taken)

@@ -32,7 +32,7 @@ def empty_tree(n_splits: int, n_outputs: int, n_levels: int = 0) -> Tree:
 @inline
 def goes_left(tree: Tree, cut: float, rank: float) -> bool:
     """Whether a row with this rank in the node's feature goes to the left child."""
-    if cut < 0:
+    if tree.level_sets.shape[1] and cut < 0:  # the first test moves out of loops
         level = np.int64(rank)
         return (tree.level_sets[np.int64(-1 - cut), level >> 6] >> (level & 63)) & 1 != 0
     return rank <= cut

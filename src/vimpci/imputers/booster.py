@@ -40,7 +40,7 @@ class _Tree(NamedTuple):
 
     histogram: np.ndarray
     table: np.ndarray
-    lots: np.ndarray  # a uniform number for each fitted row
+    uniforms: np.ndarray  # one for each fitted row, to draw the subsample
     rows: np.ndarray  # the subsample, arranged by node
     spare: np.ndarray
     spans: np.ndarray  # each node's stretch of `rows`
@@ -126,8 +126,8 @@ def _make_tree(bins: Bins, settings: Boosting) -> _Tree:
     n_nodes, n_fitted = 2 << settings.depth, len(bins.cells)
     return _Tree(
         histogram=bins.new_histogram(),
-        table=np.empty((FEW_ROWS, WIDTH), np.float32),
-        lots=np.empty((n_fitted // WIDTH + 1, WIDTH), np.float32),
+        table=bins.new_table(),
+        uniforms=np.empty((n_fitted // WIDTH + 1, WIDTH), np.float32),
         rows=np.empty(n_fitted, np.uint32),
         spare=np.empty(n_fitted, np.uint32),
         spans=np.empty((n_nodes, 2), np.int64),
@@ -151,11 +151,11 @@ def _boost(
     """Add trees to `margins`. Only for squared error do `gradients` hold for a second round."""
     n_fitted = gradients.shape[1]
     for _ in range(n_rounds):
-        fill_uniform(stream, tree.lots, len(tree.lots))
+        fill_uniform(stream, tree.uniforms, len(tree.uniforms))
         n_kept = 0
         for row in range(n_fitted):
             tree.rows[np.uint64(n_kept)] = row
-            n_kept += tree.lots.flat[row] < np.float32(settings.subsample)
+            n_kept += tree.uniforms.flat[row] < np.float32(settings.subsample)
         _set_node(tree, 1, 0, n_kept, _sums(gradients, tree.rows[:n_kept]))
         _grow(bins, settings, tree, gradients)
         for row in range(n_fitted):
@@ -191,7 +191,7 @@ def _grow(bins: Bins, settings: Boosting, tree: _Tree, gradients: np.ndarray) ->
                     tree.histogram[cell] = 0
             add_rows(bins, tree.histogram, rows, gradients, sign)
             in_histogram = node
-            gain, feature, cut = best_cut(bins, tree.histogram, total, weight)
+            gain, feature, cut = best_cut(bins, tree.histogram, tree.table, total, weight)
 
         if gain > _SMALLEST_GAIN:
             larger = _split(tree, node, bins.codes[feature], cut, gradients)

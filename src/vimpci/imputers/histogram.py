@@ -10,8 +10,10 @@ import numpy as np
 
 from vimpci.runtime.jit import inline, kernel
 from vimpci.runtime.lanes import (
+    PAIR_STARTS,
     WIDTH,
     add_pair,
+    add_where,
     lane,
     lane_table,
     largest,
@@ -44,6 +46,10 @@ class Bins(NamedTuple):
         """Memory for one histogram."""
         return lane_table(2 * self.n_steps * -(-len(self.codes) // _GROUP)).ravel()
 
+    def new_table(self) -> np.ndarray:
+        """Working memory for `best_cut` and `best_cut_of_few`."""
+        return lane_table(max(self.n_steps, FEW_ROWS))
+
 
 def bin_columns(columns: np.ndarray, n_fitted: int) -> Bins:
     """Give each value of the first `n_fitted` rows its own bin, or use quantiles if need be."""
@@ -73,7 +79,9 @@ def _bin(
         for feature in range(len(columns)):
             rank = np.int64(codes[feature, row])
             line = feature // _GROUP * n_steps + min(rank, 2 * n_steps - 1 - rank)
-            cells[row, feature] = line * _LINE + 2 * (feature % _GROUP * 2 + (rank >= n_steps))
+            cells[row, feature] = (
+                line * _LINE + PAIR_STARTS[feature % _GROUP * 2 + (rank >= n_steps)]
+            )
     return n_steps
 
 
@@ -111,20 +119,24 @@ def add_rows(
 
 @inline
 def best_cut(
-    bins: Bins, histogram: np.ndarray, total: float, weight: float
+    bins: Bins, histogram: np.ndarray, table: np.ndarray, total: float, weight: float
 ) -> tuple[float, int, int]:
     """The best gain for a node with these sums, its feature, and the last bin on its left."""
     best = (np.float32(0), 0, 0)
     for group in range(len(histogram) // (bins.n_steps * _LINE)):
-        sums, side, step = splat(0), splat(1), splat(0)
-        highest, at = splat(0), splat(0)
-        for line in range(group * bins.n_steps, (group + 1) * bins.n_steps):
-            residuals, weights = load_pairs(histogram, line * _LINE)
+        sums, side, highest = splat(0), splat(1), splat(0)
+        for step in range(bins.n_steps):
+            residuals, weights = load_pairs(histogram, (group * bins.n_steps + step) * _LINE)
             sums, side = sums + residuals, side + weights
             score = _score(sums, side, total, weight)
-            highest, at = where(score > highest, score, highest), where(score > highest, step, at)
-            step += 1
-        best = _better(best, highest, at, group)
+            store(table, step * WIDTH, score)
+            highest = where(score > highest, score, highest)
+        top, first = _top_lane(highest)
+        if top > best[0] * _TIE:
+            step = 0
+            while table[step, first] != lane(highest, first):
+                step += 1
+            best = top, group * WIDTH + first, step
     score, place, depth = best
     cut = 2 * bins.n_steps - 2 - depth if place % 2 else depth
     return _gain(score, total, weight), place // 2, cut
@@ -139,7 +151,7 @@ def best_cut_of_few(
     total: float,
     weight: float,
 ) -> tuple[float, int, int]:
-    """Like `best_cut`, without a histogram. `table` has room for `FEW_ROWS` vectors."""
+    """Like `best_cut`, without a histogram."""
     best, n_features = (np.float32(0), 0, 0), len(bins.codes)
     for group in range((n_features + WIDTH - 1) // WIDTH):
         for i in range(len(rows)):
@@ -153,11 +165,13 @@ def best_cut_of_few(
             cuts, sums, side = load(table, i * WIDTH), splat(0), splat(1)
             for j in range(len(rows)):
                 left = load(table, j * WIDTH) <= cuts
-                sums = where(left, sums + gradients[0, rows[j]], sums)
-                side = where(left, side + gradients[1, rows[j]], side)
+                sums = add_where(left, sums, gradients[0, rows[j]])
+                side = add_where(left, side, gradients[1, rows[j]])
             score = _score(sums, side, total, weight)
             highest, at = where(score > highest, score, highest), where(score > highest, cuts, at)
-        best = _better(best, highest, at, group)
+        top, first = _top_lane(highest)
+        if top > best[0] * _TIE:
+            best = top, group * WIDTH + first, int(lane(at, first))
     score, feature, cut = best
     return _gain(score, total, weight), feature, cut
 
@@ -181,8 +195,7 @@ def _gain(score: float, total: float, weight: float) -> float:
 
 
 @inline
-def _better(best: tuple[Any, int, int], highest: Any, at: Any, group: int) -> tuple[Any, int, int]:
-    """The score, lane and position of the best cut so far, after one more vector of lanes."""
-    top = largest(highest)
-    first = lowest_bit(to_bits(highest >= top * np.float32(1 / _TIE)))
-    return (top, group * WIDTH + first, int(lane(at, first))) if top > best[0] * _TIE else best
+def _top_lane(scores: Any) -> tuple[Any, int]:
+    """The highest score, and the first lane that ties with it."""
+    top = largest(scores)
+    return top, lowest_bit(to_bits(scores >= top * np.float32(1 / _TIE)))

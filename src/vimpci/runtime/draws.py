@@ -1,16 +1,19 @@
 """Random numbers for kernels: SplitMix64 (Steele, Lea & Flood, 2014) on a one-word array."""
 
 import math
+from typing import Any
 
 import numpy as np
 
-from vimpci.runtime.jit import inline
+from vimpci.runtime.jit import inline, step
+from vimpci.runtime.lanes import WIDTH, fractions, store, word_numbers
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
 @inline
-def _mix(word: np.uint64) -> np.uint64:
+def _mix(word: Any) -> Any:
+    """Scramble one word, or a vector of them."""
     word = (word ^ (word >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     word = (word ^ (word >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return word ^ (word >> np.uint64(31))
@@ -62,12 +65,12 @@ def take(stream: np.ndarray, pool: np.ndarray, taken: int, size: int) -> int:
     return drawn
 
 
-@inline
+@step
 def fill_uniform(stream: np.ndarray, table: np.ndarray, n_rows: int) -> None:
-    """Fill the first rows of a float32 table, which has an even width, with numbers in [0, 1)."""
-    flat, half, state = table.flat, n_rows * table.shape[1] // 2, stream[0]
-    for i in range(half):
-        word = _mix(state + _GOLDEN * np.uint64(i + 1))
-        flat[2 * i] = np.float32(np.int32(word & np.uint64(0xFFFFFF))) * np.float32(2.0**-24)
-        flat[2 * i + 1] = np.float32(np.int32(word >> np.uint64(40))) * np.float32(2.0**-24)
-    stream[0] = state + _GOLDEN * np.uint64(half)
+    """Fill the first rows of a table of lanes with numbers in [0, 1), two from each 64 bits."""
+    states = stream[0] + _GOLDEN * (word_numbers() + np.uint64(1))
+    per_row = _GOLDEN * np.uint64(WIDTH // 2)
+    for row in range(n_rows):
+        store(table, row * WIDTH, fractions(_mix(states)))
+        states = states + per_row
+    stream[0] += per_row * np.uint64(n_rows)

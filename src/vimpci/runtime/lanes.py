@@ -1,27 +1,23 @@
 """Sixteen float32 numbers handled as one, for loops too short for the compiler to vectorise.
 
-A tree node has some ten rows and ten thresholds. `Lanes` lets a kernel score all thresholds
-with one instruction. The operations are LLVM's portable vector ones, so they run on any
-processor, and each lane rounds exactly as a plain float32 would.
+A tree node has some ten rows and ten thresholds. Lanes let a kernel score all thresholds with one
+instruction, and each lane rounds exactly as a plain float32 would. Kernels use ``+ - * /`` and
+comparisons (a plain number stands for itself in every lane), ``&`` and ``|`` on the resulting
+masks, and the functions below.
 
-Kernels use ``+ - * /`` and comparisons (a plain number stands for itself in every lane), ``&``
-and ``|`` on the resulting masks, and the functions below. Indices are not checked.
+Each function is written in plain NumPy. That runs under ``NUMBA_DISABLE_JIT=1``, and checks its
+indices. Compiled kernels run its twin in `vimpci.runtime.instructions`, which does not.
 """
 
-import operator
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-WIDTH = 16
-_INT = ir.IntType(32)
-_FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
-_FLAGS = ir.VectorType(ir.IntType(1), WIDTH)
+from vimpci.runtime import instructions
+
+WIDTH, FLAGS_AT_ONCE = instructions.WIDTH, instructions.FLAGS_AT_ONCE
+PAIR_STARTS, Lanes = instructions.PAIR_STARTS, instructions.Lanes
 
 
 def lane_table(n_rows: int) -> np.ndarray:
@@ -31,200 +27,146 @@ def lane_table(n_rows: int) -> np.ndarray:
     return room[start : start + n_rows * WIDTH].reshape(n_rows, WIDTH)
 
 
-class _Vector(types.Type):
-    """Numba's view of a vector: `Lanes` of numbers, or a `Mask` of flags."""
+def _numbers(operand: Any) -> Any:
+    return operand.numbers if isinstance(operand, PlainLanes) else np.float32(operand)
 
 
-Lanes, Mask = _Vector("Lanes"), _Vector("Mask")
-
-
-@register_model(_Vector)
-class _VectorModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: _Vector) -> None:
-        super().__init__(manager, kind, _FLOATS if kind == Lanes else _FLAGS)
-
-
-def _operand(context: Any, builder: Any, kind: Any, value: Any) -> Any:
-    """An argument as the emitters want it: arrays as pointers, numbers in every lane."""
-    if isinstance(kind, types.Array):
-        return context.make_array(kind)(context, builder, value).data
-    if isinstance(kind, _Vector):
-        return value
-    number = context.cast(builder, value, kind, types.float32)
-    first = builder.insert_element(_FLOATS(ir.Undefined), number, _INT(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(_INT, WIDTH)(None))
-
-
-def _lanewise(result: Any, emit: Callable[..., Any], *kinds: Any) -> tuple[Any, Any]:
-    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        operands = (_operand(context, builder, *pair) for pair in zip(kinds, values, strict=True))
-        return emit(builder, *operands)
-
-    return result(*kinds), generate
-
-
-def _at(result: Any, emit: Callable[..., Any], array: Any, start: Any, *rest: Any) -> Any:
-    """An operation on the sixteen numbers from ``array.flat[start]`` on."""
-    if array.dtype != types.float32 or array.layout != "C":
-        return None
-
-    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        offset = context.cast(builder, values[1], start, types.intp)
-        first = builder.gep(_operand(context, builder, array, values[0]), [offset])
-        return emit(builder, builder.bitcast(first, _FLOATS.as_pointer()), *values[2:])
-
-    return result(array, start, *rest), generate
-
-
-@intrinsic
-def load(_: Any, array: Any, start: Any) -> Any:
-    """``array.flat[start : start + 16]``."""
-    return _at(Lanes, lambda builder, at: builder.load(at, align=4, typ=_FLOATS), array, start)
-
-
-@intrinsic
-def store(_: Any, array: Any, start: Any, lanes: Any) -> Any:
-    """``array.flat[start : start + 16] = lanes``."""
-
-    def emit(builder: Any, at: Any, value: Any) -> None:
-        builder.store(value, at, align=4)
-
-    return _at(types.void, emit, array, start, lanes)
-
-
-@intrinsic
-def add_pair(_: Any, array: Any, start: Any, first: Any, second: Any) -> Any:
-    """``array.flat[start : start + 2] += first, second``, for two float32, as one operation."""
-
-    def emit(builder: Any, at: Any, *numbers: Any) -> None:
-        kind = ir.VectorType(ir.FloatType(), 2)
-        at, pair = builder.bitcast(at, kind.as_pointer()), kind(ir.Undefined)
-        for place, number in enumerate(numbers):
-            pair = builder.insert_element(pair, number, _INT(place))
-        builder.store(builder.fadd(builder.load(at, align=4, typ=kind), pair), at, align=4)
-
-    return _at(types.void, emit, array, start, types.float32, types.float32)
-
-
-@intrinsic
-def load_pairs(_: Any, array: Any, start: Any) -> Any:
-    """The first and the second numbers of the sixteen pairs from ``array.flat[start]`` on."""
-
-    def emit(builder: Any, at: Any) -> Any:
-        halves = [builder.load(builder.gep(at, [_INT(i)]), align=4, typ=_FLOATS) for i in (0, 1)]
-        picks = (ir.VectorType(_INT, WIDTH)(list(range(i, 2 * WIDTH, 2))) for i in (0, 1))
-        return cgutils.pack_array(builder, [builder.shuffle_vector(*halves, p) for p in picks])
-
-    return _at(types.UniTuple(Lanes, 2), emit, array, start)
-
-
-@intrinsic
-def splat(_: Any, number: Any) -> Any:
-    """`number` in every lane."""
-    return _lanewise(Lanes, lambda _, lanes: lanes, number)
-
-
-@intrinsic
-def lane_numbers(_: Any) -> Any:
-    """0, 1, ..., 15."""
-    return _lanewise(Lanes, lambda _: _FLOATS([float(lane) for lane in range(WIDTH)]))
-
-
-@intrinsic
-def where(_: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
-    """Like `numpy.where`."""
-    return _lanewise(Lanes, ir.IRBuilder.select, mask, chosen, otherwise)
-
-
-@intrinsic
-def lane(_: Any, lanes: Any, index: Any) -> Any:
-    """The number in one lane."""
-    return types.float32(lanes, index), lambda _, builder, __, args: builder.extract_element(*args)
-
-
-def _folded(combine: Callable[..., Any], lanes: Any) -> Any:
-    """One number from all lanes, by combining halves, then quarters, and so on."""
-
-    def emit(builder: Any, value: Any) -> Any:
-        for distance in (8, 4, 2, 1):
-            partners = ir.VectorType(_INT, WIDTH)([i ^ distance for i in range(WIDTH)])
-            value = combine(builder, value, builder.shuffle_vector(value, value, partners))
-        return builder.extract_element(value, _INT(0))
-
-    return _lanewise(types.float32, emit, lanes)
-
-
-@intrinsic
-def largest(_: Any, lanes: Any) -> Any:
-    """The largest number in any lane; none may be NaN."""
-    return _folded(
-        lambda builder, a, b: builder.select(builder.fcmp_ordered(">", b, a), b, a), lanes
+def _arithmetic(operation: np.ufunc) -> tuple[Callable[..., Any], Callable[..., Any]]:
+    """The methods for lanes on the left of an operator, and on its right."""
+    return (
+        lambda lanes, other: PlainLanes(operation(lanes.numbers, _numbers(other))),
+        lambda lanes, other: PlainLanes(operation(_numbers(other), lanes.numbers)),
     )
 
 
-@intrinsic
-def lane_sum(_: Any, lanes: Any) -> Any:
-    """The sum of all lanes, added in a fixed order."""
-    return _folded(ir.IRBuilder.fadd, lanes)
+def _comparison(operation: np.ufunc) -> Any:
+    return lambda lanes, other: operation(lanes.numbers, _numbers(other))
 
 
-@intrinsic
-def to_bits(_: Any, mask: Any) -> Any:
+class PlainLanes:
+    """Lanes outside compiled code. Unlike an array, they never change and never widen."""
+
+    __array_ufunc__ = None  # makes NumPy's numbers leave the operation to us
+
+    def __init__(self, numbers: np.ndarray) -> None:
+        self.numbers = numbers
+
+    def __repr__(self) -> str:
+        return f"PlainLanes({self.numbers})"
+
+    __add__, __radd__ = _arithmetic(np.add)
+    __sub__, __rsub__ = _arithmetic(np.subtract)
+    __mul__, __rmul__ = _arithmetic(np.multiply)
+    __truediv__, __rtruediv__ = _arithmetic(np.divide)
+    __lt__, __le__ = _comparison(np.less), _comparison(np.less_equal)
+    __gt__, __ge__ = _comparison(np.greater), _comparison(np.greater_equal)
+    __eq__ = _comparison(np.equal)
+
+
+def _stretch(array: np.ndarray, start: int, length: int) -> np.ndarray:
+    if not 0 <= int(start) <= array.size - length:
+        raise IndexError(f"{length} numbers from {start} on are not within {array.size}.")
+    return array.ravel()[int(start) : int(start) + length]
+
+
+@instructions.load.compiles
+def load(array: np.ndarray, start: int) -> PlainLanes:
+    """``array.flat[start : start + 16]``."""
+    return PlainLanes(_stretch(array, start, WIDTH).copy())
+
+
+@instructions.store.compiles
+def store(array: np.ndarray, start: int, lanes: PlainLanes) -> None:
+    """``array.flat[start : start + 16] = lanes``."""
+    _stretch(array, start, WIDTH)[:] = _numbers(lanes)
+
+
+@instructions.add_pair.compiles
+def add_pair(array: np.ndarray, start: int, first: float, second: float) -> None:
+    """``array.flat[start : start + 2] += first, second``, as one operation."""
+    _stretch(array, start, 2)[:] += np.array([first, second], np.float32)
+
+
+@instructions.load_pairs.compiles
+def load_pairs(array: np.ndarray, start: int) -> tuple[PlainLanes, PlainLanes]:
+    """The first and the second numbers of the sixteen pairs at `start` plus `PAIR_STARTS`."""
+    pairs = _stretch(array, start, 2 * WIDTH)
+    return PlainLanes(pairs.take(PAIR_STARTS)), PlainLanes(pairs[1:].take(PAIR_STARTS))
+
+
+@instructions.splat.compiles
+def splat(number: float) -> PlainLanes:
+    """`number` in every lane."""
+    return PlainLanes(np.full(WIDTH, _numbers(number)))
+
+
+@instructions.lane_numbers.compiles
+def lane_numbers() -> PlainLanes:
+    """0, 1, ..., 15."""
+    return PlainLanes(np.arange(WIDTH, dtype=np.float32))
+
+
+@instructions.where.compiles
+def where(mask: np.ndarray, chosen: Any, otherwise: Any) -> PlainLanes:
+    """Like `numpy.where`."""
+    return PlainLanes(np.where(mask, _numbers(chosen), _numbers(otherwise)))
+
+
+@instructions.add_where.compiles
+def add_where(mask: np.ndarray, sums: Any, amount: Any) -> PlainLanes:
+    """Add `amount` in the lanes of `mask`, sooner than `where` can. No sum may be minus zero."""
+    return where(mask, sums + amount, sums)
+
+
+@instructions.lane.compiles
+def lane(lanes: PlainLanes, index: int) -> np.float32:
+    """The number in one lane."""
+    return _stretch(lanes.numbers, index, 1)[0]
+
+
+@instructions.largest.compiles
+def largest(lanes: PlainLanes) -> np.float32:
+    """The largest number in any lane; none may be NaN."""
+    return lanes.numbers.max()
+
+
+@instructions.lane_sum.compiles
+def lane_sum(lanes: PlainLanes) -> np.float32:
+    """The sum of all lanes, found by adding halves, then quarters, and so on."""
+    sums = lanes.numbers
+    for half in (8, 4, 2, 1):
+        sums = sums[:half] + sums[half:]
+    return sums[0]
+
+
+@instructions.to_bits.compiles
+def to_bits(mask: np.ndarray) -> int:
     """The mask as a whole number, with lane 0 in the lowest bit."""
-
-    def emit(builder: Any, flags: Any) -> Any:
-        return builder.zext(builder.bitcast(flags, ir.IntType(WIDTH)), ir.IntType(64))
-
-    return _lanewise(types.int64, emit, mask)
+    return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")
 
 
-@intrinsic
-def from_bits(_: Any, word: Any) -> Any:
-    """The mask that the lowest sixteen bits of `word` spell."""
-
-    def generate(_: Any, builder: Any, __: Any, args: Any) -> Any:
-        return builder.bitcast(builder.trunc(args[0], ir.IntType(WIDTH)), _FLAGS)
-
-    return Mask(word), generate
+@instructions.take_flags.compiles
+def take_flags(flags: np.ndarray, start: int) -> np.int64:
+    """The 64 booleans from ``flags[start]`` on as the bits of a whole number. Clears them."""
+    taken = _stretch(flags, start, FLAGS_AT_ONCE)
+    word, taken[:] = np.uint64(to_bits(taken)), False
+    return word.view(np.int64)
 
 
-@intrinsic
-def lowest_bit(_: Any, word: Any) -> Any:
-    """The position of the lowest set bit of a whole number."""
-    return word(word), lambda _, builder, __, args: builder.cttz(args[0], cgutils.false_bit)
+@instructions.lowest_bit.compiles
+def lowest_bit(word: int) -> int:
+    """The position of the lowest set bit of a whole number other than zero."""
+    return (int(word) & -int(word)).bit_length() - 1
 
 
-@intrinsic
-def count_bits(_: Any, word: Any) -> Any:
-    """How many bits of a whole number are set."""
-    return word(word), lambda _, builder, __, args: builder.ctpop(args[0])
+@instructions.word_numbers.compiles
+def word_numbers() -> np.ndarray:
+    """0, 1, ..., 7 as 64-bit words, on which kernels can use ``+ * ^ >>``."""
+    return np.arange(WIDTH // 2, dtype=np.uint64)
 
 
-def _define(symbol: Callable[..., Any], operand: _Vector, result: _Vector, emit: Any) -> None:
-    """Teach Numba an operator. `overload` would compile a function for every use of it."""
-
-    @type_callable(symbol)
-    def _(_: Any) -> Any:
-        def typer(left: Any, right: Any) -> Any:
-            return result if operand in (left, right) else None
-
-        return typer
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return _lanewise(result, emit, *signature.args)[1](context, builder, signature, values)
-
-    for kinds in ((operand, operand), (operand, types.Number), (types.Number, operand)):
-        lower_builtin(symbol, *kinds)(generate)
-
-
-def _comparison(sign: str) -> Callable[..., Any]:
-    return lambda builder, left, right: builder.fcmp_ordered(sign, left, right)
-
-
-for _symbol, _emit in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
-    for _name in (_symbol, f"i{_symbol}"):
-        _define(getattr(operator, _name), Lanes, Lanes, getattr(ir.IRBuilder, _emit))
-for _symbol, _sign in {"lt": "<", "le": "<=", "eq": "==", "ge": ">=", "gt": ">"}.items():
-    _define(getattr(operator, _symbol), Lanes, Mask, _comparison(_sign))
-_define(operator.and_, Mask, Mask, ir.IRBuilder.and_)
-_define(operator.or_, Mask, Mask, ir.IRBuilder.or_)
+@instructions.fractions.compiles
+def fractions(words: np.ndarray) -> PlainLanes:
+    """Two numbers in [0, 1) from each of eight words: its lowest 24 bits, then its highest."""
+    whole = np.column_stack([words & 0xFFFFFF, words >> 40]).ravel()
+    return PlainLanes(whole.astype(np.float32) * np.float32(2.0**-24))
