@@ -188,11 +188,13 @@ def sweep(node: Node, k: int, totals: Totals, sorter: Sorter, n_ranks: int) -> i
     values, cuts, sums = node.values[k], node.cuts[k], sorter.by_rank
     count = np.uint64(0)
     for slot in range(totals.n_slots):
-        for i in range(totals.n_rows):
-            rank = _index(values[i])
-            in_slot = totals.n_slots == 1 or node.slots[i] == slot
-            add_pair(sums, 2 * rank, node.weights[i], node.amounts[i] if in_slot else np.float32(0))
-            sorter.has_rank[rank] = sorter.has_block[rank // np.uint32(_BLOCK)] = True
+        if totals.n_slots == 1:
+            for i in range(totals.n_rows):
+                _add_to_bucket(sorter, values[i], node.weights[i], node.amounts[i])
+        else:
+            for i in range(totals.n_rows):
+                amount = node.amounts[i] * np.float32(node.slots[i] == slot)
+                _add_to_bucket(sorter, values[i], node.weights[i], amount)
         count, weight, excess = np.uint64(0), np.float32(0), np.float32(0)
         mean = node.slot_totals[slot] / totals.weight
         for first_block in range(0, (n_ranks + _BLOCK - 1) // _BLOCK, _BLOCK):
@@ -210,6 +212,13 @@ def sweep(node: Node, k: int, totals: Totals, sorter: Sorter, n_ranks: int) -> i
                     node.squares[count] = earlier + excess * excess
                     count += np.uint64(1)
     return np.int64(count)  # type: ignore[return-value]
+
+
+@inline
+def _add_to_bucket(sorter: Sorter, value: float, weight: float, amount: float) -> None:
+    rank = _index(value)
+    add_pair(sorter.by_rank, 2 * rank, weight, amount)
+    sorter.has_rank[rank] = sorter.has_block[rank // np.uint32(_BLOCK)] = True
 
 
 @step

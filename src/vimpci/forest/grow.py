@@ -207,9 +207,10 @@ def _best_split(
 def _must_drop_repeats(data: Ranked, rules: Rules, rows: np.ndarray, feature: int) -> bool:
     """Whether repeated values must be weeded out. They do no harm where all values are tried."""
     has_many = rules.n_thresholds == 0 and data.n_values[feature] > SORT_ABOVE
-    tries_all = (len(rows) <= rules.n_thresholds or has_many) and not data.categorical[feature]
+    if data.categorical[feature] or not (len(rows) <= rules.n_thresholds or has_many):
+        return data.tied[feature]
     may_be_constant = data.ranks[rows[0], feature] == data.ranks[rows[-1], feature]
-    return data.tied[feature] and (may_be_constant or not tries_all)
+    return may_be_constant and data.tied[feature]
 
 
 @inline
