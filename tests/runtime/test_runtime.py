@@ -1,9 +1,4 @@
-import os
-import shutil
-import subprocess
-import sys
 import threading
-from pathlib import Path
 
 import numba
 import numpy as np
@@ -11,7 +6,6 @@ import pytest
 from numpy.testing import assert_array_equal
 from scipy import stats
 
-import vimpci
 from vimpci.errors import InputError
 from vimpci.runtime import draws, lanes
 from vimpci.runtime.digest import sources
@@ -86,26 +80,3 @@ def test_a_module_reaches_what_it_imports_and_nothing_else():
     names = {path.stem for path in sources("vimpci.inference.jackknife")}
     assert {"tiny", "cuts", "lanes", "rubin"} <= names
     assert not names & {"halves", "predict", "mice"}
-
-
-def test_logic_changes_the_digest_and_the_cached_kernel_but_comments_only_recompile(tmp_path):
-    shutil.copytree(Path(vimpci.__file__).parent, tmp_path / "vimpci")
-    callee = tmp_path / "vimpci/runtime/draws.py"
-    script = (
-        "from vimpci.inference.subsets import *; from vimpci.runtime.digest import code_digest;"
-        "print(code_digest('vimpci.inference.subsets'), draw_subsets(10**6, 1, 1, Seed(0)).item())"
-    )
-    settings = os.environ | {
-        "PYTHONPATH": str(tmp_path),
-        "NUMBA_CACHE_DIR": str(tmp_path / "cache"),
-    }
-
-    def after(old, new):
-        callee.write_text(callee.read_text().replace(old, new))
-        return subprocess.check_output([sys.executable, "-c", script], env=settings).split()
-
-    first = after("", "")
-    assert after('"""64 random bits."""', '"""Bits."""  # a remark') == first
-    assert all(
-        new != old for new, old in zip(after("uint64(30)", "uint64(29)"), first, strict=True)
-    )

@@ -2,12 +2,12 @@
 
 import ast
 import hashlib
-import re
+from collections.abc import Iterator
 from functools import cache
+from importlib.util import resolve_name
 from pathlib import Path
 
 _SOURCE_ROOT = Path(__file__).parents[2]
-_OWN_IMPORT = re.compile(r"^\s*from (vimpci[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
 def code_digest(*modules: str) -> str:
@@ -21,7 +21,7 @@ def text_digest(module: str) -> str:
 
 
 def sources(*modules: str) -> list[Path]:
-    """The files of `modules` and of all they reach by ``from vimpci... import``."""
+    """The files of `modules` and of all the package's modules that they reach by imports."""
     found: set[Path] = set()
     pending = [path for module in modules if (path := _file_of(module))]
     while pending:
@@ -43,18 +43,30 @@ def _text(path: Path) -> str:
 
 @cache
 def _file_of(module: str) -> Path | None:
+    if module.partition(".")[0] != "vimpci":  # once installed, other packages lie beside it
+        return None
     stem = _SOURCE_ROOT.joinpath(*module.split("."))
     return next((p for p in (stem.with_suffix(".py"), stem / "__init__.py") if p.is_file()), None)
 
 
 @cache
 def _imported_files(path: Path) -> list[Path]:
-    files = (
-        _file_of(f"{package}.{name}") or _file_of(package)
-        for package, names in _OWN_IMPORT.findall(_text(path))
-        for name in re.findall(r"\w+", names)
-    )
+    package, files = ".".join(path.parent.relative_to(_SOURCE_ROOT).parts), []
+    for statement in _statements(ast.parse(_text(path))):
+        if isinstance(statement, ast.Import):
+            files += [_file_of(name.name) for name in statement.names]
+        elif isinstance(statement, ast.ImportFrom):
+            origin = resolve_name("." * statement.level + (statement.module or ""), package)
+            files += [_file_of(f"{origin}.{n.name}") or _file_of(origin) for n in statement.names]
     return [file for file in files if file]
+
+
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """Like `ast.walk` but several times as fast, since it enters no expression."""
+    for field in ("body", "orelse", "finalbody", "handlers", "cases"):
+        for child in getattr(node, field, ()):
+            yield child
+            yield from _statements(child)
 
 
 @cache

@@ -3,20 +3,21 @@
 `kernel` marks a function that Python calls: it releases the GIL and is cached on disk.
 `step` marks one that only compiled code calls. It may not allocate, which frees it from
 reference counting, the largest cost of passing arrays around in small loops.
+
+With ``NUMBA_DISABLE_JIT=1`` all of them run as Python, for a debugger and for checked indices.
 """
 
 import logging
-import os
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numba
+import numpy as np
 from numba.core import event
-from platformdirs import user_cache_path
 
-from vimpci.runtime.digest import text_digest
+from vimpci.runtime.cache import KernelCache
+from vimpci.runtime.digest import sources
 
 logger = logging.getLogger("vimpci")
 
@@ -25,16 +26,12 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile an entry point, cached under a digest of its module and all that this imports."""
-    # Numba's own key ignores callees in other files. It reads CACHE_DIR while decorating.
-    users_folder = numba.config.CACHE_DIR
-    root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("vimpci"))
-    numba.config.CACHE_DIR = str(root / text_digest(function.__module__))
-    try:
-        return numba.njit(cache=True, **_OPTIONS)(function)
-    except RuntimeError:  # no folder can be written to, so every run compiles
-        return numba.njit(**_OPTIONS)(function)
-    finally:
-        numba.config.CACHE_DIR = users_folder
+    if numba.config.DISABLE_JIT:  # compiled code wraps around and divides by zero in silence
+        return np.errstate(all="ignore")(function)
+    compiled = numba.njit(**_OPTIONS)(function)
+    if sources(function.__module__):  # without them, no edit would be noticed
+        compiled._cache = KernelCache(function)
+    return compiled
 
 
 def step(function: Callable[..., Any]) -> Any:
