@@ -6,6 +6,7 @@ Every contender runs in a process of its own, on one thread, and is warmed up fi
 import argparse
 import math
 import os
+import platform
 import re
 import subprocess
 import sys
@@ -14,6 +15,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+import llvmlite.binding as llvm
 import pandas as pd
 import runs
 from speed import inputs
@@ -34,6 +36,8 @@ FOREST_PEERS = {
     "scikit-learn": "sklearn_forest",
     "randomForestSRC": "randomForestSRC",
 }
+TARGETS = {"host": "this processor", "znver3": "AVX2 (Zen 3)", "haswell": "AVX2 (Haswell)"}
+VECTORS = {"avx512f": "AVX-512", "avx2": "AVX2", "neon": "NEON"}
 
 
 class Timing(NamedTuple):
@@ -43,8 +47,11 @@ class Timing(NamedTuple):
     error: float
 
 
-def timed(contender, data, repeats, *settings, patience=None):
+def timed(contender, data, repeats, *settings, patience=None, compiled_for="host"):
     """The contender's timing, or None if it outlasts our `patience`, in seconds."""
+    environment = os.environ | ONE_THREAD
+    if compiled_for != "host":  # no further features, or Numba would add those of this processor
+        environment |= {"NUMBA_CPU_NAME": compiled_for, "NUMBA_CPU_FEATURES": ""}
     with tempfile.NamedTemporaryFile() as file:
         if contender in IN_R:
             data.to_csv(file.name, index=False)
@@ -54,9 +61,7 @@ def timed(contender, data, repeats, *settings, patience=None):
             command = [sys.executable, HERE / "contenders.py"]
         command += [contender, file.name, *map(str, (repeats, *settings))]
         try:
-            printed = subprocess.check_output(
-                command, env=os.environ | ONE_THREAD, timeout=patience
-            )
+            printed = subprocess.check_output(command, env=environment, timeout=patience)
         except subprocess.TimeoutExpired:
             return None
     return Timing(*map(float, printed.split()[-4:]))
@@ -78,15 +83,17 @@ def replicate():
         measured = timed("mice", inputs.friedman(n, missing=0.3), 3).seconds + 12 * per_set
         pace = measured / (recorded["mice"] + 12 * (recorded["forest"] + recorded["jackknife"]))
         theirs = measured + pace * (recorded["missranger"] + recorded["mixgb"])
-        ours = timed("vimpci_replicate", inputs.friedman(n), 9)
-        yield {
-            "n": n,
-            "R": seconds(theirs),
-            "of which scaled": seconds(theirs - measured),
-            "vimpci": seconds(ours.seconds),
-            "times faster": times(theirs, ours.seconds),
-            "peak MB": round(ours.peak_memory),
-        }
+        for target in options.compile_for:
+            ours = timed("vimpci_replicate", inputs.friedman(n), 9, compiled_for=target)
+            yield {
+                "n": n,
+                "R": seconds(theirs),
+                "of which scaled": seconds(theirs - measured),
+                "compiled for": TARGETS[target],
+                "vimpci": seconds(ours.seconds),
+                "times faster": times(theirs, ours.seconds),
+                "peak MB": round(ours.peak_memory),
+            }
 
 
 def forest():
@@ -246,6 +253,14 @@ def workflow():
     }
 
 
+def processor():
+    """Virtual machines often give only the brand, so LLVM's name for the design is added."""
+    brand = re.search(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
+    features = llvm.get_host_cpu_features()
+    widest = next((name for flag, name in VECTORS.items() if features.get(flag)), "short vectors")
+    return f"{brand[1] if brand else platform.machine()} ({llvm.get_host_cpu_name()}, {widest})"
+
+
 def markdown(rows):
     lines = [rows[0].keys(), ["---"] * len(rows[0]), *(row.values() for row in rows)]
     return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
@@ -260,9 +275,16 @@ if __name__ == "__main__":
     parser.add_argument("--only", nargs="+", choices=races, default=list(races))
     parser.add_argument("--rscript", default="Rscript", help="an R with the peers installed")
     parser.add_argument("--data-dir", type=Path, default="data", help="holds the real data sets")
+    parser.add_argument(
+        "--compile-for",
+        nargs="+",
+        choices=TARGETS,
+        default=["host"],
+        help="the processors that Numba compiles the replicate for; this one must run their code",
+    )
     options = parser.parse_args()
     for name in options.only:
-        table = markdown(list(races[name]()))
+        table = f"{markdown(list(races[name]()))}\nProcessor: {processor()}.\n"
         print(table, flush=True)
         marked = rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)"
         DOCS.write_text(re.sub(marked, table, DOCS.read_text(), count=1, flags=re.DOTALL))
