@@ -5,6 +5,7 @@ import sys
 
 from runs import Run, settings
 
+from vimpci.study.files import read_stamp
 from vimpci.study.plan import plan
 
 IMPORTANCE = "importance/paper-n100/mar-0.3-target_deleted/{}-Jackknife/0-1"
@@ -48,6 +49,13 @@ def test_a_job_refuses_to_run_other_code_than_was_planned(tmp_path):
     refusal = run_by_hand(Run(tmp_path), "generate/paper-n100/0-1.npz", "--code", "as-planned")
     assert "its code has changed" in refusal.stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_settings_longer_than_one_argument_reach_the_job(tmp_path):
+    job = plan(settings(scale="tiny"))["generate/paper-n100/0-1.npz"]
+    job.settings["batch"]["scenario"] = "long-" * 40_000
+    subprocess.run([sys.executable, "-m", "vimpci.study", *job.arguments(tmp_path)], check=True)
+    assert read_stamp(tmp_path / job.path)["settings"]["batch"]["scenario"] == "long-" * 40_000
 
 
 def test_a_full_disk_is_reported_and_leaves_no_file(tmp_path):

@@ -19,6 +19,7 @@ from vimpci.study.summaries import ALL_FILES, PROVENANCE_FILE, write_summary
 def main() -> None:
     """Read the inputs, call the stage, and write its results with their stamp."""
     job = _parser().parse_args()
+    job.settings = json.loads("".join(job.settings))
     try:
         if Job(job.stage, job.name, job.settings).code != job.code:
             raise InputError("its code has changed since the run began. Run the workflow again.")
@@ -34,7 +35,7 @@ def _parser() -> argparse.ArgumentParser:
     add("stage", help="a file of vimpci/study/stages, such as impute")
     add("name", help="the result goes to RESULTS/STAGE/NAME.npz")
     add("--results", type=Path, required=True, help="the folder of a scale")
-    add("--settings", type=json.loads, required=True, help="the stage's keywords, as JSON")
+    add("--settings", action="append", required=True, help="its keywords as JSON, maybe in pieces")
     add("--input", nargs=3, action="append", default=[], metavar=("NAME", "PATH", "FINGERPRINT"))
     add("--code", required=True, help="the digest that the stage's code must have")
     add("--fingerprint", required=True, help="of code, settings and inputs, for the stamp")

@@ -15,6 +15,7 @@ from vimpci.study.batch import Arrays, Settings
 from vimpci.study.files import checksum, read_stamp
 from vimpci.study.variances import MODULES
 
+_PIECE = 100_000  # characters; Linux refuses a single argument beyond 128 kB
 _digest, _imputer_module = cache(code_digest), cache(imputer_module)
 
 
@@ -62,7 +63,8 @@ class Job:
     def arguments(self, results: Path) -> list[str]:
         """The arguments of ``python -m vimpci.study`` that run it."""
         words = [self.stage, self.name, "--results", str(results)]
-        words += ["--settings", json.dumps(self.settings)]
+        text = json.dumps(self.settings)
+        words += [f"--settings={text[i : i + _PIECE]}" for i in range(0, len(text), _PIECE)]
         for name, job in self.inputs.items():
             words += ["--input", name, job.path, job.fingerprint]
         return [*words, "--code", self.code, "--fingerprint", self.fingerprint]
