@@ -77,6 +77,8 @@ def times(theirs, ours):
 
 def replicate():
     """missRanger and mixgb are not packaged, so their recorded times are scaled to this machine."""
+    for target in options.compile_for:  # so that compiling does not count toward peak memory
+        timed("vimpci_replicate", inputs.friedman(100), 1, compiled_for=target)
     for n, recorded in pd.read_csv(R_TIMINGS).groupby("n"):
         recorded = recorded.set_index("stage").cpu_seconds
         per_set = timed("jackknife", inputs.friedman(n), 5, 250, 7, 10).seconds

@@ -216,12 +216,8 @@ def _must_drop_repeats(data: Ranked, rules: Rules, rows: np.ndarray, feature: in
 @inline
 def _keep_best(data: Ranked, rules: Rules, room: Nursery, k: int, totals: Totals, best: Any) -> Any:
     """Update each lane's best gain, feature and cut with the k-th feature of the batch."""
-    node, total, feature, draw = (
-        room.node,
-        totals.weight,
-        np.uint32(room.batch[k, 0]),
-        room.batch[k, 1],
-    )
+    node, total = room.node, totals.weight
+    feature, draw = np.uint32(room.batch[k, 0]), room.batch[k, 1]
     first, end = room.batch[k, 2], room.batch[k, 3]
     has_spare = rules.n_thresholds > 0 and not data.categorical[feature]
     if end - first > SORT_ABOVE:
@@ -236,7 +232,7 @@ def _keep_best(data: Ranked, rules: Rules, room: Nursery, k: int, totals: Totals
         squares = where(lane_numbers() < end - first - at, squares, np.nan)
         right, penalty = where(left < total, total - left, np.nan), splat(room.optimism[k])
         if has_spare:  # the first cut drawn is left out, unless another is the largest value
-            n_usable = lowest_bit(to_bits(left >= total) | 1 << (end - first))
+            n_usable = lowest_bit(to_bits(left >= total) | 1 << min(end - first - at, WIDTH))
             penalty = where(lane_numbers() < n_usable - rules.n_thresholds, np.nan, penalty)
         gains = squares * (total * (1 - _HANDICAP * draw)) / (left * right) - penalty
         wins = gains > best[0]
