@@ -17,7 +17,9 @@ from vimpci.runtime.lanes import (
     largest,
     load,
     load_pairs,
+    look_up,
     lowest_bit,
+    root,
     splat,
     store,
     take_flags,
@@ -39,6 +41,8 @@ def moving(numbers):
     store(numbers, 35, load(numbers, 7))
     store(numbers, 64, splat(0.1))
     store(numbers, 80, lane_numbers())
+    store(numbers, 96, look_up(numbers, root(lane_numbers() * 60)))
+    store(numbers, 112, root(lane_numbers()))
     return lane(load(numbers, 0), 13)
 
 

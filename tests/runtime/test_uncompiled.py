@@ -66,6 +66,7 @@ RUNS = {
     "mice": lambda: imputed("mice"),
     "mixgb": lambda: imputed("mixgb", n_rounds=2),
     "missranger": lambda: imputed("missranger", n_trees=4, max_sweeps=1),
+    "bart": lambda: imputed("bart", n_trees=3, n_sweeps=10),
 }
 
 

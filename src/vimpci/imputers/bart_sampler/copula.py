@@ -20,13 +20,11 @@ from vimpci.imputers.bart_sampler.vectors import (
     dot,
     fill,
     gaussian,
-    look_up,
     noise,
-    root,
 )
 from vimpci.runtime.draws import uniform
 from vimpci.runtime.jit import step
-from vimpci.runtime.lanes import WIDTH, load, store, where
+from vimpci.runtime.lanes import WIDTH, load, look_up, root, store, where
 
 LIMIT = 5.0  # no observed value's interval reaches further
 SLOPE_VARIANCES = (0.0, 0.15**2, 0.6**2)
@@ -114,7 +112,7 @@ def update_slopes(
         for_small /= math.sqrt(small * SLOPE_VARIANCES[1])
         for_large = weights[2] / math.sqrt(large * SLOPE_VARIANCES[2])
         ball = uniform(stream) * (for_zero + for_small + for_large)
-        kind = (ball > for_zero) + (ball > for_zero + for_small)
+        kind = int(ball > for_zero) + int(ball > for_zero + for_small)
         precision = small if kind == 1 else large
         new = pull / precision + gaussian(stream) / math.sqrt(precision) if kind else 0.0
         weights[kind] += 1

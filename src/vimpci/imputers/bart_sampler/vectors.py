@@ -7,20 +7,16 @@ import math
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba.core import cgutils
-from numba.extending import intrinsic
 from scipy.special import logit, ndtri
 
 from vimpci.runtime.draws import bits, normal, uniform
 from vimpci.runtime.jit import inline, step
-from vimpci.runtime.lanes import WIDTH, Lanes, lane_sum, lane_table, load, splat, store, where
+from vimpci.runtime.lanes import WIDTH, lane_sum, lane_table, load, splat, store, where
 
 NORMAL, EXPONENTIAL, UNIFORM, LOGISTIC = range(4)
 _POOL = 4096
 _SHARES = (np.arange(_POOL) + 0.5) / _POOL
 _QUANTILES = np.array([ndtri(_SHARES), -np.log(_SHARES), _SHARES, logit(_SHARES)], np.float32)
-_INT = ir.IntType(32)
 
 
 def noise_pools(rng: np.random.Generator) -> np.ndarray:
@@ -40,33 +36,6 @@ def padded(lines: np.ndarray) -> np.ndarray:
     table = blank(*lines.shape)
     table[:, : lines.shape[1]] = lines
     return table
-
-
-@intrinsic
-def root(_: Any, lanes: Any) -> Any:
-    """The square root of each lane."""
-
-    def generate(_: Any, builder: Any, __: Any, args: Any) -> Any:
-        signature = ir.FunctionType(args[0].type, [args[0].type])
-        name = f"llvm.sqrt.v{WIDTH}f32"
-        return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), args)
-
-    return Lanes(lanes), generate
-
-
-@intrinsic
-def look_up(_: Any, array: Any, places: Any) -> Any:
-    """``array[int(place)]`` for each lane of `places`; `array` is contiguous float32."""
-
-    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        first = context.make_array(array)(context, builder, args[0]).data
-        indices, found = builder.fptosi(args[1], ir.VectorType(_INT, WIDTH)), args[1]
-        for i in map(_INT, range(WIDTH)):
-            number = builder.load(builder.gep(first, [builder.extract_element(indices, i)]))
-            found = builder.insert_element(found, number, i)
-        return found
-
-    return Lanes(array, places), generate
 
 
 @inline
