@@ -146,6 +146,7 @@ def _add_column_options(group: argparse._ArgumentGroup) -> None:
     add = group.add_argument
     add("--task", choices=["regression", "classification"], help="default: from the target")
     add("--cluster", metavar="NAME", help="the column that says which rows belong together")
+    add("--independent", action="store_true", help="do not look for copies, panels or series")
     add(
         "--group",
         "--groups",
@@ -170,20 +171,32 @@ def _add_file_options(group: argparse._ArgumentGroup) -> None:
 
 def _add_method_options(group: argparse._ArgumentGroup) -> None:
     add = group.add_argument
-    add("--preset", metavar="NAME", help="'paper' for Föge & Pauly's interval")
+    add(
+        "--preset",
+        metavar="NAME",
+        help="'paper' for Föge & Pauly's forest, importance and interval",
+    )
     add("--imputer", metavar="NAME", help="bart (default), mice, missranger or mixgb")
     add("--imputations", metavar="N", type=int, help="completed sets (default: the preset's)")
     add("--completed", metavar="FILE", nargs="+", action="extend", help="sets imputed elsewhere")
     add("--level", metavar="P", type=float, help="confidence level (default: 0.95)")
+    add("--fdr", metavar="Q", type=float, help="false discovery rate of the stars (default: 0.1)")
     add("--kind", choices=["tree", "ensemble"], help="whose error rises (default: each tree's)")
+    add(
+        "--corrected",
+        action=argparse.BooleanOptionalAction,
+        help="subtract what a shadow feature gets (default: yes, for each tree's)",
+    )
     add(
         "--metric",
         metavar="NAME",
-        help="squared_error, absolute_error; for classes misclassification, brier, log_loss",
+        help="squared_error, absolute_error; for classes brier, misclassification, log_loss",
     )
     for flag, keyword, purpose in (
         ("--shuffles", "n_shuffles", "shuffles of each feature for each tree (default: 1)"),
-        ("--trees", "n_trees", "trees in a forest (default: 250)"),
+        ("--trees", "n_trees", "trees for each completed set (default: as the stars need)"),
+        ("--mtry", "mtry", "features tried at each node (default: a third, or the root)"),
+        ("--node-size", "node_size", "smaller nodes are not split (default: tuned)"),
         ("--seed", "random_state", "makes the run repeatable (default: drawn and reported)"),
         ("--jobs", "n_jobs", "threads, which never change the result (default: all cores)"),
     ):
@@ -280,12 +293,15 @@ def _check_pairs(pairs: list[list[str]], known: list) -> None:
 
 
 def _show(result: Result, pairs: list[list[str]], as_csv: bool) -> None:
+    from vimpci.report.performance import prediction
+
     if as_csv:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")  # as in the file that --out writes
         about = (
             f"{result.task.capitalize()} on {result.n_rows:,} rows, seed {result.settings.seed}."
         )
+        print(f"Prediction: {prediction(result)}.", file=sys.stderr)
         print(about, *map(printable, result.notes), sep="\n", file=sys.stderr)
     print(result.to_csv() if as_csv else f"{result}\n", end="", flush=True)
     for first, second in pairs:

@@ -23,6 +23,8 @@ class Dataset:
         0 for regression.
     clusters : int64 ndarray of shape (n_rows,), or None
         Codes 0, 1, ... of the groups of rows that depend on each other.
+    places : int64 ndarray of shape (n_rows,), or None
+        Each row's place in time, if the rows form a series. Its clusters are then stretches of it.
     """
 
     X: np.ndarray
@@ -30,6 +32,7 @@ class Dataset:
     n_levels: np.ndarray
     n_classes: int = 0
     clusters: np.ndarray | None = None
+    places: np.ndarray | None = None
 
     @classmethod
     def numeric(cls, X: np.ndarray, y: np.ndarray) -> "Dataset":
@@ -53,4 +56,5 @@ class Dataset:
         clusters = self.clusters
         if clusters is not None:
             clusters = np.unique(clusters[index], return_inverse=True)[1]
-        return replace(self, X=self.X[index], y=self.y[index], clusters=clusters)
+        places = None if self.places is None else self.places[index]
+        return replace(self, X=self.X[index], y=self.y[index], clusters=clusters, places=places)

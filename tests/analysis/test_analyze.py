@@ -116,7 +116,7 @@ def test_clusters_stop_repeated_rows_from_leaking():
     rng = np.random.default_rng(0)
     people = pd.DataFrame(rng.normal(size=(40, 3)), columns=["a", "b", "y"])
     visits = people.loc[people.index.repeat(8)].reset_index(names="person")
-    leaky = analyze(visits, "y", drop="person", random_state=1)
+    leaky = analyze(visits, "y", drop="person", independent=True, random_state=1)
     sound = analyze(visits, "y", cluster="person", random_state=1)
     assert (leaky.table["lower"] > 0).all()
     assert (sound.table["lower"] < 0).all()
@@ -162,7 +162,9 @@ def test_what_was_left_out_is_listed(holed):
 def test_thin_evidence_is_pointed_out(complete):
     complete["outcome"] = ["rare"] * 4 + ["common"] * 196
     complete.loc[20:, "weak"] = np.nan
-    result = analyze(complete, "outcome", cluster=np.arange(200) % 15, **QUICK)
+    result = analyze(
+        complete, "outcome", cluster=np.arange(200) % 15, metric="misclassification", **QUICK
+    )
     assert np.isfinite(result.table.drop(columns="feature")).all(axis=None)
     for words in ("missing in 'weak'", "('rare')", "metric='brier'", "only 15 clusters"):
         assert any(words in note for note in result.notes), words

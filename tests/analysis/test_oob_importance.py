@@ -1,3 +1,5 @@
+from inspect import signature
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -7,6 +9,7 @@ from sklearn.linear_model import Ridge
 from vimpci import InputError, oob_importance
 from vimpci.dataset import Dataset
 from vimpci.forest.importance import importance
+from vimpci.forest.settings import FORESTS, preset_measure
 from vimpci.runtime.seeds import Seed
 
 
@@ -20,12 +23,13 @@ def y(complete):
     return complete["outcome"]
 
 
-def test_it_is_the_forest_of_the_study(X, y):
+def test_the_paper_preset_is_the_forest_of_the_study(X, y):
     expected = importance(Dataset.numeric(X, y), Seed(5))
-    found = oob_importance(X, y, random_state=5)
+    paper = {"preset": "paper", "random_state": 5}
+    found = oob_importance(X, y, **paper)
     assert found.index.tolist() == ["noise", "strong", "weak"]
     assert_array_equal(found, expected.values)
-    assert_array_equal(oob_importance(X.to_numpy(), y.tolist(), random_state=5), expected.values)
+    assert_array_equal(oob_importance(X.to_numpy(), y.tolist(), **paper), expected.values)
     assert found.attrs["oob_error"] == expected.oob_error
 
 
@@ -42,7 +46,7 @@ def test_groups_and_clusters_take_the_place_of_their_columns(complete, y):
     )
     assert found.index.tolist() == ["noise", "both", "colour"]
     assert found.idxmax() == "both"
-    assert found.attrs["metric"] == "misclassification"
+    assert found.attrs["metric"] == "brier"
 
 
 def test_missing_cells_point_to_analyze(X, y, holed):
@@ -59,7 +63,9 @@ def test_a_fitted_regression_forest_has_its_own_out_of_bag_error(X, y):
     assert_allclose(found.attrs["baseline_error"], np.mean((forest.oob_prediction_ - y) ** 2))
 
 
-@pytest.mark.parametrize("options", [{}, {"max_samples": 0.5}, {"class_weight": "balanced"}])
+@pytest.mark.parametrize(
+    "options", [{}, {"max_samples": 0.5}, {"class_weight": "balanced_subsample"}]
+)
 def test_a_fitted_classifier_may_have_labels_and_holes(holed, y, options):
     X, labels = holed[["noise", "strong"]], np.where(y > 1, "up", "down")
     forest = RandomForestClassifier(30, oob_score=True, random_state=0, **options).fit(X, labels)
@@ -97,3 +103,59 @@ def test_a_forest_without_out_of_bag_rows_is_refused(X, y):
             oob_importance(X, y, forest=forest)
     with pytest.raises(InputError, match="cannot go with it"):
         oob_importance(X, y, forest=RandomForestRegressor(2).fit(X, y), cluster=X.index // 4)
+
+
+def test_the_default_is_the_truth_that_the_study_simulates(X, y):
+    data, forest = Dataset.numeric(X, y), FORESTS["default"]
+    expected = importance(data, Seed(5), forest, preset_measure("default", "tree", 0))
+    found = oob_importance(X, y, random_state=5)
+    assert_array_equal(found, expected.values)
+    assert found.attrs["corrected"]
+
+
+def test_for_independent_features_the_default_is_of_the_papers_size(X, y):
+    ours, papers = (
+        oob_importance(X, y, preset=p, n_trees=3000, random_state=1) for p in (None, "paper")
+    )
+    ratios = ours / papers
+    assert 0.9 < ratios["strong"] < 1.1
+    assert 0.7 < ratios["weak"] < 1.1  # it competes with three shadows as well
+
+
+def test_the_forests_options_take_effect(X, y):
+    stumps = oob_importance(X, y, mtry=3, node_size=200, random_state=1)
+    assert (stumps.attrs["mtry"], stumps.attrs["node_size"]) == (3, 200)
+    assert stumps["noise"] == 0 < stumps["strong"]
+    with pytest.raises(InputError, match="mtry must be a whole number from 1 to 3"):
+        oob_importance(X, y, mtry=4)
+
+
+def rare_outcome():
+    X = np.random.default_rng(0).normal(size=(600, 3))
+    return X, X[:, 0] > 1.7
+
+
+@pytest.mark.parametrize("by_class", [True, False])
+def test_a_forest_with_weights_is_right_or_refused(by_class):
+    X, y = rare_outcome()
+    forest = RandomForestClassifier(
+        50, class_weight="balanced" if by_class else None, random_state=0
+    )
+    forest.fit(X, y, None if by_class else np.where(y, 20, 1))
+    if np.isin(np.flatnonzero(y), forest.estimators_samples_[0]).all():  # bags follow the weights
+        with pytest.raises(InputError, match=r"seldom out of bag.*balanced_subsample"):
+            oob_importance(X, y, forest=forest)
+        forest.set_params(class_weight="balanced_subsample").fit(X, y)
+    found = oob_importance(X, y, forest=forest, random_state=1)
+    assert found[0] > 20 * found[1:].abs().max()
+
+
+@pytest.mark.skipif(
+    "categorical_features" not in signature(RandomForestRegressor).parameters,
+    reason="scikit-learn splits on categories from version 1.10, which needs Python 3.12",
+)
+def test_a_forest_with_categorical_splits_is_refused(complete, y):
+    X = complete.drop(columns="outcome").astype({"colour": "category"})
+    forest = RandomForestRegressor(5, categorical_features="from_dtype").fit(X, y)
+    with pytest.raises(InputError, match="splits on categories"):
+        oob_importance(X, y, forest=forest)

@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 
 from vimpci.dataset import Dataset
-from vimpci.forest.importance import Forester
+from vimpci.forest.forester import Forester
 from vimpci.forest.predict import predict
 from vimpci.forest.ranks import rank
 from vimpci.forest.settings import ForestSettings, Measure

@@ -8,10 +8,10 @@ from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.metrics import accuracy_score, mean_squared_error
 
 from vimpci.dataset import Dataset
-from vimpci.forest import importance as importance_module
-from vimpci.forest import tiny
+from vimpci.forest import scoring, tiny
 from vimpci.forest.fitted import fitted_importance
-from vimpci.forest.importance import Forester, importance
+from vimpci.forest.forester import Forester
+from vimpci.forest.importance import importance
 from vimpci.forest.predict import predict
 from vimpci.forest.ranks import rank
 from vimpci.forest.settings import ForestSettings, Measure
@@ -76,7 +76,7 @@ def test_threads_do_not_change_a_bit(kind):
 def test_shuffles_in_several_passes_give_the_same_importance(monkeypatch):
     arguments = friedman(100), Seed(1), ForestSettings(30), Measure("ensemble", n_shuffles=5)
     at_once = importance(*arguments)
-    monkeypatch.setattr(importance_module, "_SHIFTS_PER_PASS", 1200)
+    monkeypatch.setattr(scoring, "_SHIFTS_PER_PASS", 1200)
     assert_allclose(importance(*arguments).values, at_once.values)
 
 

@@ -26,7 +26,7 @@ def by_hand(on_whole):
 def test_variances_by_hand():
     # Gaps 3 and 3, so 9; twins vary by 2, times 700 / 100 / 2 is 7; se = 4; the halves' mean is 5.
     found = by_hand(5.0).summary()
-    assert_allclose(np.array(found)[:, 0, 0], [5, 9, 7, 1 / (5 + 8), 1 / (1 + 1 / 100)])
+    assert_allclose(np.array(found)[:5, 0, 0], [5, 9, 7, 1 / (5 + 8), 1 / (1 + 1 / 100)])
 
 
 def test_gaps_grow_with_the_signal_that_halves_miss_and_never_shrink():
@@ -40,16 +40,29 @@ def test_a_difference_has_a_symmetric_interval_that_reverses_with_its_pair():
     assert_allclose(found.se, 8)
 
 
-def test_each_end_lies_z_of_its_own_standard_errors_away_before_widening_to_t():
-    sets = Estimates(*np.broadcast_arrays([[1.0], [2.0], [6.0]], 2.0, 1.0, 0.1, 30.0))
-    found, between = HalfSamples().pool(sets, 0.9), 4 / 3 * 7
-    total = 2 + between
-    freedom = 1 / ((between / total) ** 2 / 2 + (2 / total) ** 2 / 30)
-    for end, side in (found.lower, 0.95), (found.upper, 0.05):
-        z, t = stats.norm.ppf(side), stats.t.ppf(side, freedom)
-        distance = (3 - end) * z / t
-        assert_allclose(distance / np.sqrt(total * (1 - 0.1 * distance)), z)
-    assert_allclose(found.imputation_share, (between - 2) / total)
+def test_each_end_lies_its_own_standard_errors_away():
+    sets = Estimates(*np.broadcast_arrays([[5.0], [6.0], [10.0]], 2.0, 1.5, 0.1, 30.0))
+    found, from_holes = HalfSamples().pool(sets, 0.9), 4 / 3 * (7 - 1.5)
+    total = 2 + from_holes + 1.5 / 3
+    freedom = 1 / ((from_holes / total) ** 2 / 2 + (1 - from_holes / total) ** 2 / 30)
+    z, t = stats.norm.ppf(0.95), stats.t.ppf(0.95, freedom)
+    for distance, quantile in ((found.upper - 7) * z / t, z), (found.lower - 7, -t):
+        assert_allclose(distance / np.sqrt(total * (1 + 0.1 * distance)), quantile)
+    assert_allclose(found.p_value, stats.t.sf(7 / np.sqrt(total * (1 - 0.7)), freedom))
+    assert_allclose(found.imputation_share, from_holes / total)
+
+
+@pytest.mark.parametrize("n_sets", [1, 4])
+@pytest.mark.parametrize("level", [0.5, 0.95, 0.999])
+def test_the_interval_lies_above_zero_just_where_the_test_rejects(n_sets, level):
+    rng = np.random.default_rng(0)
+    importance = rng.normal(3, 4, 500) + rng.normal(size=(n_sets, 500))
+    variance, noise, null_variance, unseen = rng.lognormal(size=(4, 500))
+    fields = importance, variance + null_variance, noise, 0.05, 30.0, null_variance, 63.0, unseen
+    found = HalfSamples().pool(Estimates(*np.broadcast_arrays(*fields)), level)
+    assert 0.05 < np.mean(found.lower > 0) < 0.95
+    assert_array_equal(found.lower > 0, found.p_value < (1 - level) / 2)
+    assert ((found.lower < found.importance) & (found.importance < found.upper)).all()
 
 
 def sample(seed, n_clusters, size=1, n_classes=0):
@@ -74,7 +87,7 @@ def test_intervals_cover_the_expected_importance_without_being_vague(shape, kind
         [importance(sample(1000 + s, *shape), Seed(s), *settings).values for s in range(400)]
     )
     found = [estimate(sample(s, *shape), COMPLETE, Seed(s), method, *settings) for s in range(150)]
-    _, se, lower, upper, _ = np.stack([method.pool(f.summary()) for f in found], axis=1)
+    _, se, lower, upper, *_ = np.stack([method.pool(f.summary()) for f in found], axis=1)
     covered = (lower <= runs.mean(axis=0)) & (runs.mean(axis=0) <= upper)
     assert covered.mean() > 0.95 - 2.5 * np.sqrt(0.95 * 0.05 / covered.size)
     assert (np.median(se, axis=0) < 1.5 * runs.std(axis=0)).all()

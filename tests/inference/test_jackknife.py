@@ -52,13 +52,13 @@ def test_rubins_rules_by_hand():
     # Mean 3; within (1 + 2 + 3) / 3 = 2; between (4 + 1 + 9) / 2 = 7; total 2 + 4/3 * 7 = 34/3.
     sets = Estimates(np.array([[1.0], [2.0], [6.0]]), np.array([[1.0], [2.0], [3.0]]), 0, 0, np.inf)
     se = (34 / 3) ** 0.5
-    expected = [3, se, 3 - 1.959964 * se, 3 + 1.959964 * se, 28 / 34]
+    expected = [3, se, 3 - 1.959964 * se, 3 + 1.959964 * se, 28 / 34, stats.norm.sf(3 / se)]
     assert_allclose(np.ravel(Jackknife().pool(sets)), expected, rtol=1e-6)
 
 
 def test_one_set_gives_the_normal_interval():
     found = Jackknife().pool(Estimates(np.array([[1.0]]), np.array([[4.0]]), 0, 0, np.inf), 0.9)
-    assert_allclose(np.ravel(found), [1, 2, 1 - 3.289707, 1 + 3.289707, 0], rtol=1e-6)
+    assert_allclose(np.ravel(found), [1, 2, 1 - 3.289707, 1 + 3.289707, 0, 0.3085375], rtol=1e-6)
 
 
 def test_a_set_depends_neither_on_the_others_nor_on_the_threads(r_reference):

@@ -54,7 +54,7 @@ def test_the_page_lists_every_feature_of_complete_data(wide, tmp_path):
     page = saved_page(wide, tmp_path)
     assert set(map(str, range(70))) <= set(page.texts)
     (intervals,) = page.pictures()
-    assert "the first 30 of 70 features" in intervals
+    assert "Importance for y: the first 30 of 70 features" in intervals
 
 
 def test_notebooks_get_a_table_in_which_names_stay_text(hostile):

@@ -8,10 +8,12 @@ from vimpci.report.spelling import number_format
 
 def test_the_text_says_what_was_measured(wide):
     for words in (
-        "classification, 2 classes; 40 rows, 70 features",
-        "of the ensemble, 2 shuffles",
+        "classification; 40 rows, 70 features",
+        "of the ensemble; baseline",
+        "2 shuffles",
+        "250 trees; 9 features per node; node size",
         "Brier score (squared probability)",
-        f"{wide.oob_error:.4g} for the forest of 250 trees",
+        f"Brier score {wide.oob_error:.4g} (guessing: ",
         "95%, default method; seed 1",
         "Not shown: 10 more features",
     ):

@@ -17,12 +17,17 @@ def is_classification(data):
     return isinstance(data.y.dtype, pd.CategoricalDtype)
 
 
-def vimpci_forest(data, trees, mtry, min_split):
-    import vimpci  # its defaults are the `mtry` and `min_split` that the others are given
+def vimpci_forest(data, trees, mtry, min_split, preset="paper"):
+    import vimpci  # the paper preset has the `mtry` and `min_split` that the others are given
 
-    task = "classification" if is_classification(data) else "regression"
-    found = vimpci.oob_importance(*split(data), n_trees=trees, task=task, n_jobs=1)
-    return found.attrs["oob_error"]
+    options = {"task": "regression", "n_trees": trees, "preset": preset, "independent": True}
+    if is_classification(data):
+        options |= {"task": "classification", "metric": "misclassification"}
+    return vimpci.oob_importance(*split(data), **options, n_jobs=1).attrs["oob_error"]
+
+
+def vimpci_default_forest(data, *settings):
+    return vimpci_forest(data, *settings, preset="default")
 
 
 def sklearn_forest(data, trees, mtry, min_split):

@@ -117,10 +117,13 @@ def forest():
             patience = 10 + 1.5 * repeats * quickest if peers else None
             peers[peer] = timed(call, data, repeats, *settings, patience=patience)
         fastest = min(filter(None, peers.values()))
-        yield forest_row(f"{name} ({trees})", "vimpci", ours, "")
+        yield forest_row(f"{name} ({trees})", "vimpci, paper preset", ours, "")
         for peer, found in peers.items():
             ratio = times(found.seconds, ours.seconds) if found else ""
             yield forest_row("", peer, found, ratio if found is fastest else ratio.strip("*"))
+        default = timed("vimpci_default_forest", data, repeats + 2, *settings)
+        ratio = times(fastest.seconds, default.seconds).strip("*")
+        yield forest_row("", "vimpci, default", default, f"({ratio})")
 
 
 def forest_row(table, contender, found, ratio):
@@ -205,7 +208,10 @@ def variations():
         ("200 columns", inputs.friedman(1000, 200, missing=0.2), {}),
         *((f"a feature of {n} levels", inputs.with_levels(base, n), {}) for n in (20, 200)),
         ("three classes", classes, {}),
-        *(("three classes", classes, {"metric": name}) for name in ("brier", "log_loss")),
+        *(
+            ("three classes", classes, {"metric": name})
+            for name in ("misclassification", "log_loss")
+        ),
         ("200 clusters", base.assign(site=base.index // 5), {"cluster": "site"}),
         *(("", base, {"imputer": name}) for name in ("mice", "mixgb", "missranger")),
         ("", base, {"preset": "paper"}),
@@ -215,7 +221,7 @@ def variations():
         ("", base, {"groups": {"first": ["x0", "x1", "x2"]}}),
     ]
     for name, data, keywords in cases:
-        for rows, n_trees in ((100, 10), (None, 250)):  # the first round warms up
+        for rows, n_trees in ((100, 10), (None, None)):  # the first round warms up
             start = time.process_time()
             vimpci.analyze(data[:rows], "y", n_trees=n_trees, n_jobs=1, progress=False, **keywords)
         spelt = [f"`{key}={value!r}`" for key, value in keywords.items()]

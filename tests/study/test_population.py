@@ -44,4 +44,5 @@ def test_rows_of_a_cluster_share_half_the_variance_of_features_and_noise():
 
 
 def test_groups_come_first_and_other_features_stay_alone():
-    assert Estimand(groups=[[2, 4], [5, 1]]).measure(6).groups.tolist() == [1, 0, 2, 0, 1, 3]
+    measure = Estimand(groups=[[2, 4], [5, 1]]).measure("paper", draw())
+    assert measure.groups.tolist() == [1, 0, 2, 0, 1, *range(3, 18)]

@@ -4,26 +4,27 @@ from collections.abc import Collection, Hashable, Mapping
 from typing import Any, Literal
 
 import numpy as np
-import pandas as pd
 
 from vimpci.analysis.completed import completed_cells
+from vimpci.analysis.findings import tabulate
 from vimpci.analysis.impute import check_imputer, draw_cells, imputer_name
-from vimpci.analysis.notes import alarms, cautions, changes
+from vimpci.analysis.notes import alarms, cautions, changes, uncertain_zeros
 from vimpci.analysis.options import (
-    Grouping,
-    check_choice,
     check_count,
+    check_fdr,
+    check_forest,
     check_groups,
     check_level,
     check_measure,
+    check_preset,
+    with_clusters,
 )
 from vimpci.analysis.presets import PRESETS
 from vimpci.analysis.progress import watched_workers
 from vimpci.analysis.result import Result, Settings
-from vimpci.dataset import Dataset
+from vimpci.dependence.clusters import MIN_CLUSTERS
 from vimpci.errors import InputError
-from vimpci.forest.settings import ForestSettings
-from vimpci.inference.estimates import Resampled, estimate
+from vimpci.inference.estimates import estimate
 from vimpci.runtime.seeds import RandomState, Seed
 from vimpci.runtime.workers import Progress
 from vimpci.tables.encode import encode
@@ -31,7 +32,6 @@ from vimpci.tables.table import Table
 from vimpci.tables.wording import option
 
 MIN_ROWS = 20  # a regression tree on half of them must still be able to split
-MIN_CLUSTERS = 15  # half of them must leave several out of bag, to shuffle between
 
 
 def analyze(
@@ -43,12 +43,17 @@ def analyze(
     imputations: int | None = None,
     completed: Any = None,
     level: float = 0.95,
+    fdr: float = 0.1,
     kind: Literal["tree", "ensemble"] = "tree",
+    corrected: bool | None = None,
     metric: str | None = None,
     n_shuffles: int = 1,
-    n_trees: int = 250,
+    n_trees: int | None = None,
+    mtry: int | None = None,
+    node_size: int | None = None,
     groups: Mapping[Any, Collection[Hashable]] | None = None,
     cluster: Any = None,
+    independent: bool = False,
     task: Literal["regression", "classification"] | None = None,
     drop: Any = None,
     na: Any = None,
@@ -72,8 +77,9 @@ def analyze(
     target : column name, or array-like of shape (n_rows,)
         Rows in which it is missing are left out.
     preset : {"default", "paper"}, optional
-        By default, 10 sets by "bart" and a variance from half-samples. "paper" is the interval
-        of Föge & Pauly: 5 sets by "mice" and Ishwaran & Lu's jackknife.
+        By default, 10 sets by "bart", a tuned forest, the corrected importance and a variance from
+        half-samples. "paper" is the method of Föge & Pauly: 5 sets by "mice", the forest and
+        importance of randomForestSRC, and Ishwaran & Lu's jackknife.
     imputer : str, scikit-learn transformer or function, optional
         Replaces the preset's imputer; see `impute`.
     imputations : int, optional
@@ -82,19 +88,32 @@ def analyze(
         Sets completed elsewhere, in place of `imputer` and `imputations`.
     level : float
         The intervals' confidence level.
+    fdr : float
+        The false discovery rate to which the starred features are held.
     kind : {"tree", "ensemble"}
         The mean rise in each tree's own error, or the rise in the whole forest's.
+    corrected : bool, optional
+        False leaves out the default's correction by shadow features, without which related
+        features can look important though they have nothing to do with the target.
     metric : str, optional
-        "squared_error" (default) or "absolute_error" for regression; "misclassification"
-        (default), "brier" or "log_loss" for classification.
+        "squared_error" (default) or "absolute_error" for regression; "brier" (default),
+        "misclassification" (the paper preset's default) or "log_loss" for classification.
     n_shuffles : int
         Shuffles of each feature for each tree.
-    n_trees : int
-        Trees in the forest of each completed set.
+    n_trees : int, optional
+        Trees for each completed set. By default, as many as it takes for another seed to star
+        nearly the same features; 250 for an importance that is not corrected.
+    mtry : int, optional
+        Features tried at each node: by default a third, or for classes the square root.
+    node_size : int, optional
+        Nodes with fewer rows are not split. By default, the size with the least out-of-bag error.
     groups : dict of name to list of columns, optional
         Columns that are shuffled together. The other columns stay single.
     cluster : column name, or array-like of shape (n_rows,), optional
-        Rows with the same label, such as one patient's visits, are resampled together.
+        Rows with the same label, such as one patient's visits, are resampled together. By
+        default, copied rows, panels and time series are looked for.
+    independent : bool
+        True takes the rows as independent without looking.
     task : {"regression", "classification"}, optional
         By default, chosen from the target's values.
     drop, categorical : column name or list of them, optional
@@ -122,17 +141,17 @@ def analyze(
 
     Examples
     --------
+    >>> import pandas as pd
     >>> rng = np.random.default_rng(0)
     >>> data = pd.DataFrame({"noise": rng.normal(size=200), "dose": rng.normal(size=200)})
     >>> data["response"] = 2 * data["dose"] + rng.normal(size=200)
     >>> data.loc[::10, "dose"] = np.nan
-    >>> table = analyze(data, "response", random_state=1).table
-    >>> table.loc[table["lower"] > 0, "feature"].tolist()
+    >>> analyze(data, "response", random_state=1).starred
     ['dose']
     """
     if target is None:
         raise InputError("Name the target: the column that the features are to predict.")
-    preset = check_choice("preset", "default" if preset is None else preset, PRESETS)
+    preset = check_preset(preset)
     if completed is not None and (imputer is not None or imputations is not None):
         raise InputError(
             f"With {option('completed')} nothing is imputed, so leave out {option('imputer')} "
@@ -141,8 +160,7 @@ def analyze(
     method = PRESETS[preset]
     imputer = check_imputer(method.imputer if imputer is None else imputer)
     n_sets = check_count("imputations", method.n_sets if imputations is None else imputations)
-    forest = ForestSettings(check_count("n_trees", n_trees))
-    level, seed = check_level(level), Seed.of(random_state)
+    level, fdr, seed = check_level(level), check_fdr(fdr), Seed.of(random_state)
 
     table = encode(
         data,
@@ -156,22 +174,35 @@ def analyze(
         decimal=decimal,
         date_order=date_order,
     )
-    dataset = table.dataset
     _check_size(table)
+    n_features, n_classes = len(table.features), table.dataset.n_classes
+    forest = check_forest(preset, n_trees, mtry, node_size, n_features)
     grouping = check_groups(groups, table.names, table.left_out)
-    measure = check_measure(kind, metric, n_shuffles, table.task, grouping)
-    metric = measure.metric_for(dataset.n_classes)
+    measure = check_measure(
+        preset,
+        n_classes,
+        grouping,
+        kind=kind,
+        metric=metric,
+        n_shuffles=n_shuffles,
+        corrected=corrected,
+    )
+    metric = measure.metric_for(n_classes)
+    # The imputer models only the clusters that the user knows of.
+    as_declared, table = table, with_clusters(table, preset, independent)
 
     with watched_workers(n_jobs, progress) as workers:
         if completed is None:
-            cells = draw_cells(table, imputer, seed, n_sets, workers)
+            cells = draw_cells(as_declared, imputer, seed, n_sets, workers)
         else:
             cells = completed_cells(table, completed)
         if not cells.size:
             cells = np.empty((1, 0))
-        warnings = alarms(table, preset, cells, completed is None and isinstance(imputer, str))
-        resampled = estimate(dataset, cells, seed, method.variance, forest, measure, workers)
+        is_ours = completed is None and isinstance(imputer, str)
+        warnings = alarms(table, preset, forest, cells, is_ours)
+        resampled = estimate(table.dataset, cells, seed, method.variance, forest, measure, workers)
 
+    rules = resampled.forest.rules(n_features, n_classes)
     settings = Settings(
         preset=preset,
         imputer=imputer_name(imputer) if cells.size and completed is None else None,
@@ -180,15 +211,20 @@ def analyze(
         kind=kind,
         metric=metric,
         n_shuffles=measure.n_shuffles,
-        n_trees=forest.n_trees,
+        n_trees=resampled.n_trees,
         groups={name: grouping.members(name, table.names) for name in groups or ()},
         level=level,
         seed=seed.value,
+        corrected=measure.corrected,
+        mtry=rules.mtry,
+        node_size=rules.min_split,
+        fdr=fdr,
     )
+    findings = tabulate(resampled, level, grouping, table.dataset)
     return Result(
-        table=_tabulate(resampled, level, grouping, dataset),
+        table=findings,
         oob_error=float(resampled.oob_error.mean()),
-        notes=[*warnings, *changes(table), *cautions(table, metric)],
+        notes=[*warnings, *changes(table), *cautions(table, metric), *uncertain_zeros(findings)],
         settings=settings,
         encoded=table,
         cells=cells,
@@ -209,28 +245,3 @@ def _check_size(table: Table) -> None:
             f"{table.n_clusters}. To ask about these clusters alone, use their column as a feature "
             f"({option('categorical')})."
         )
-
-
-def _tabulate(
-    resampled: Resampled, level: float, grouping: Grouping, data: Dataset
-) -> pd.DataFrame:
-    pooled = resampled.method.pool(resampled.summary(), level)
-    if not np.isfinite(pooled).all():
-        raise InputError(f"Some forests had no row out of bag. Raise {option('n_trees')}.")
-    sizes = np.bincount(grouping.of_column)
-    missing_shares = np.bincount(grouping.of_column, data.missing.mean(axis=0)) / sizes
-    baseline = resampled.baseline.mean()
-    table = pd.DataFrame(
-        {
-            "feature": grouping.names,
-            "importance": pooled.importance,
-            "se": pooled.se,
-            "lower": pooled.lower,
-            "upper": pooled.upper,
-            "missing_share": missing_shares,
-            "imputation_share": pooled.imputation_share,
-            "baseline_error": baseline,
-            "permuted_error": baseline + pooled.importance,
-        }
-    )
-    return table.sort_values("importance", ascending=False, kind="stable", ignore_index=True)

@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
-from vimpci.forest.settings import PAPER_FOREST
+from vimpci.forest.settings import ForestSettings
 from vimpci.inference.jackknife import subsample_size
 from vimpci.tables.table import Table
 from vimpci.tables.wording import counted, listed, option, place, quoted
@@ -60,7 +61,19 @@ def cautions(table: Table, metric: str) -> Iterator[str]:
         yield f"With only {table.n_clusters} clusters the intervals are rough."
 
 
-def alarms(table: Table, preset: str, cells: np.ndarray, our_imputer: bool) -> list[str]:
+def uncertain_zeros(findings: pd.DataFrame) -> Iterator[str]:
+    """Features whose importance is exactly zero, which says little about them."""
+    unused = findings["feature"][findings["importance"] == 0]
+    if len(unused):
+        yield (
+            f"No shuffle of {listed(map(quoted, unused))} changed any tree's error. That does not "
+            "rule out an effect too weak or too rare for these trees and rows."
+        )
+
+
+def alarms(
+    table: Table, preset: str, forest: ForestSettings, cells: np.ndarray, our_imputer: bool
+) -> list[str]:
     """Why the chosen options void the intervals. Whoever reads only `.table` is warned too."""
     data, found = table.dataset, []
     if len(cells) == 1 and cells.size:
@@ -76,7 +89,7 @@ def alarms(table: Table, preset: str, cells: np.ndarray, our_imputer: bool) -> l
     n_rows = len(data.y)
     n_units = table.n_clusters or n_rows
     n_drawn = subsample_size(n_units) * n_rows // n_units
-    min_split = PAPER_FOREST.rules(data.X.shape[1], data.n_classes).min_split
+    min_split = forest.rules(data.X.shape[1], data.n_classes).min_split
     if preset == "paper" and n_drawn < min_split:
         found.append(
             f"The paper's jackknife grows trees on {n_drawn} of the {n_rows} rows, too few to "

@@ -2,18 +2,26 @@
 
 import logging
 from collections.abc import Collection, Hashable, Mapping
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from vimpci.analysis.notes import changes
-from vimpci.analysis.options import check_count, check_groups, check_measure
+from vimpci.analysis.options import (
+    check_forest,
+    check_groups,
+    check_measure,
+    check_preset,
+    with_clusters,
+)
 from vimpci.analysis.users_forest import training_data
 from vimpci.errors import InputError
 from vimpci.forest.fitted import fitted_importance
-from vimpci.forest.importance import importance
-from vimpci.forest.settings import ForestSettings
+from vimpci.forest.importance import ranked_importance
+from vimpci.forest.node_size import with_node_size
+from vimpci.forest.ranks import rank
 from vimpci.runtime.seeds import RandomState, Seed
 from vimpci.runtime.workers import Workers
 from vimpci.tables.encode import encode
@@ -27,12 +35,17 @@ def oob_importance(
     X: Any,
     y: Any,
     *,
+    preset: Literal["default", "paper"] | None = None,
     n_trees: int = 250,
+    mtry: int | None = None,
+    node_size: int | None = None,
     kind: Literal["tree", "ensemble"] = "tree",
+    corrected: bool | None = None,
     metric: str | None = None,
     n_shuffles: int = 1,
     groups: Mapping[Any, Collection[Hashable]] | None = None,
     cluster: Any = None,
+    independent: bool = False,
     forest: Any = None,
     task: Literal["regression", "classification"] | None = None,
     keep: Any = None,
@@ -42,7 +55,8 @@ def oob_importance(
 ) -> pd.Series:
     """The rise in a random forest's out-of-bag error when each feature is shuffled.
 
-    With the defaults this is equation (2) of Föge & Pauly.
+    By default this is the importance that `analyze` estimates: corrected by shadow features, on a
+    tuned forest. With ``preset="paper"`` it is equation (2) of Föge & Pauly, on their forest.
 
     Parameters
     ----------
@@ -51,7 +65,9 @@ def oob_importance(
     y : array-like of shape (n_rows,)
     forest : fitted scikit-learn random forest, optional
         Score this forest instead of growing one. `X` and `y` must be what it was fitted on.
-    n_trees, kind, metric, n_shuffles, groups, cluster, task, keep, categorical
+        It has no shadow features, so its importance is not corrected.
+    preset, n_trees, mtry, node_size, kind, corrected, metric, n_shuffles, groups
+    cluster, independent, task, keep, categorical
         As for `analyze`.
     random_state : int or NumPy generator, optional
     n_jobs : int, optional
@@ -60,8 +76,9 @@ def oob_importance(
     -------
     Series
         Indexed by feature or group, in the order of the columns. Constant columns and identifiers
-        are kept from the forest, and so get zero. Its `attrs` hold `task`, `kind`, `metric`,
-        `n_shuffles`, `baseline_error`, `oob_error`, `seed` and `notes`.
+        are kept from the forest, and so get zero. Its `attrs` hold `task`, `kind`, `corrected`,
+        `metric`, `n_shuffles`, `mtry`, `node_size`, `baseline_error`, `oob_error`, `seed` and
+        `notes`.
 
     Examples
     --------
@@ -71,28 +88,35 @@ def oob_importance(
     """
     if y is None:
         raise InputError("y must hold the target's value for each row, but it is None.")
-    seed, workers = Seed.of(random_state), Workers(n_jobs)
+    preset, seed, workers = check_preset(preset), Seed.of(random_state), Workers(n_jobs)
+    measure_for = partial(check_measure, preset, kind=kind, metric=metric, n_shuffles=n_shuffles)
     if forest is None:
-        settings = ForestSettings(check_count("n_trees", n_trees))
         table = encode(X, y=y, task=task, cluster=cluster, keep=keep, categorical=categorical)
         _check_complete(table)
-        task_found, notes = table.task, list(changes(table))
+        n_features, n_classes = len(table.features), table.dataset.n_classes
+        settings = check_forest(preset, n_trees, mtry, node_size, n_features)
         columns = [c for c in table.frame if table.left_out.get(c) != "cluster labels"]
         listing = check_groups(groups, columns).names
         grouping = check_groups(groups, table.names, table.left_out)
-        measure = check_measure(kind, metric, n_shuffles, task_found, grouping)
-        found = importance(table.dataset, seed, settings, measure, workers)
+        measure = measure_for(n_classes, grouping, corrected=corrected)
+        table = with_clusters(table, preset, independent)
+        ranked = rank(table.dataset)
+        settings = with_node_size(settings, ranked, workers)
+        found = ranked_importance(ranked, seed, settings, measure, workers)
+        notes, (mtry, node_size, *_) = list(changes(table)), settings.rules(n_features, n_classes)
     else:
-        if any(option is not None for option in (cluster, task, keep, categorical)):
+        if corrected or any(
+            o is not None for o in (cluster, task, keep, categorical, mtry, node_size)
+        ):
             raise InputError(
-                "A fitted forest has settled its samples, task and types, so cluster, task, keep "
-                "and categorical cannot go with it."
+                "A fitted forest has settled its features, samples, task and types, so corrected, "
+                "mtry, node_size, cluster, task, keep and categorical cannot go with it."
             )
         names, X, y = training_data(forest, X, y)
-        task_found, notes = "classification" if hasattr(forest, "classes_") else "regression", []
+        n_classes, notes = len(getattr(forest, "classes_", ())), []
         grouping = check_groups(groups, names)
         listing = grouping.names
-        measure = check_measure(kind, metric, n_shuffles, task_found, grouping)
+        measure = measure_for(n_classes, grouping, corrected=False)
         found = fitted_importance(forest, X, y, seed, measure, workers)
     if np.isnan(found.baseline):
         raise InputError("No row was ever out of bag. Use more trees.")
@@ -103,10 +127,13 @@ def oob_importance(
     index = pd.Index(listing, name="feature", tupleize_cols=False)
     importances = pd.Series([values.get(name, 0.0) for name in listing], index, name="importance")
     importances.attrs = {
-        "task": task_found,
+        "task": "classification" if n_classes else "regression",
         "kind": kind,
+        "corrected": measure.corrected,
         "metric": measure.metric,
         "n_shuffles": measure.n_shuffles,
+        "mtry": mtry,
+        "node_size": node_size,
         "baseline_error": float(found.baseline),
         "oob_error": float(found.oob_error),
         "seed": seed.value,

@@ -1,25 +1,38 @@
 """Checks of the options that several public functions share."""
 
 from collections.abc import Collection, Hashable, Mapping
+from dataclasses import replace
 from numbers import Integral, Real
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from pandas.api.types import is_list_like
 
+from vimpci.dependence.clusters import with_found_clusters
 from vimpci.errors import InputError
 from vimpci.forest.settings import (
     CLASSIFICATION_METRICS,
+    FORESTS,
     KINDS,
     METRICS,
     REGRESSION_METRICS,
+    ForestSettings,
     Measure,
+    preset_measure,
 )
+from vimpci.tables.limits import MAX_ROWS
 from vimpci.tables.rules import find_name
+from vimpci.tables.table import Table
 from vimpci.tables.wording import option, quoted, suggestion
 
 _METRICS_OF = {"regression": REGRESSION_METRICS, "classification": CLASSIFICATION_METRICS}
-_LIMITS = {"n_trees": 100_000, "n_shuffles": 1_000, "imputations": 1_000, "top": 1_000}
+_LIMITS = {
+    "n_trees": 100_000,
+    "n_shuffles": 1_000,
+    "imputations": 1_000,
+    "top": 1_000,
+    "node_size": MAX_ROWS,
+}
 
 
 class Grouping(NamedTuple):
@@ -33,9 +46,9 @@ class Grouping(NamedTuple):
         return [features[j] for j in np.flatnonzero(self.of_column == self.names.index(name))]
 
 
-def check_count(keyword: str, value: Any) -> int:
+def check_count(keyword: str, value: Any, limit: int | None = None) -> int:
     """`value` as an int, if it is a whole number from 1 to the option's limit."""
-    limit = _LIMITS[keyword]
+    limit = limit or _LIMITS[keyword]
     if not isinstance(value, Integral) or isinstance(value, bool) or not 1 <= int(value) <= limit:
         raise InputError(
             f"{option(keyword)} must be a whole number from 1 to {limit:,}, not {value!r}."
@@ -50,6 +63,32 @@ def check_level(level: Any) -> float:
     return float(level)
 
 
+def check_fdr(fdr: Any) -> float:
+    """`fdr` as a float, if it is a false discovery rate; 1 holds nothing back."""
+    if not isinstance(fdr, Real) or not 0 < float(fdr) <= 1:
+        raise InputError(f"{option('fdr')} must be above 0 and at most 1, like 0.1, not {fdr!r}.")
+    return float(fdr)
+
+
+def check_preset(preset: Any) -> Literal["default", "paper"]:
+    """The preset's name."""
+    return check_choice("preset", "default" if preset is None else preset, FORESTS)
+
+
+def check_forest(
+    preset: str, n_trees: Any, mtry: Any, node_size: Any, n_features: int
+) -> ForestSettings:
+    """The preset's forest, with those of the options that are not None."""
+    forest = FORESTS[preset]
+    if n_trees is not None:
+        forest = replace(forest, n_trees=check_count("n_trees", n_trees), extensible=False)
+    if mtry is not None:
+        forest = replace(forest, mtry=check_count("mtry", mtry, n_features))
+    if node_size is not None:
+        forest = replace(forest, min_split=max(2, check_count("node_size", node_size)))
+    return forest
+
+
 def check_choice(keyword: str, value: Any, choices: Collection[str]) -> Any:
     """`value`, if it is one of `choices`."""
     if not isinstance(value, str) or value not in choices:
@@ -58,21 +97,55 @@ def check_choice(keyword: str, value: Any, choices: Collection[str]) -> Any:
 
 
 def check_measure(
-    kind: str, metric: str | None, n_shuffles: int, task: str, grouping: Grouping
+    preset: str,
+    n_classes: int,
+    grouping: Grouping,
+    *,
+    kind: str,
+    metric: str | None,
+    n_shuffles: int,
+    corrected: bool | None,
 ) -> Measure:
-    """The measure that the options describe, if its metric suits `task`."""
-    suitable = _METRICS_OF[task]
+    """The preset's measure as the options change it, if they suit each other and the task."""
+    task = "classification" if n_classes else "regression"
+    suitable, usual = (
+        _METRICS_OF[task],
+        preset_measure(preset, check_choice("kind", kind, KINDS), n_classes),
+    )
     if metric is not None and check_choice("metric", metric, METRICS) not in suitable:
         raise InputError(
             f"The metric {quoted(metric)} does not suit a {task}: choose {' or '.join(suitable)}, "
             f"or change {option('task')}."
         )
-    return Measure(
-        check_choice("kind", kind, KINDS),
-        metric or suitable[0],
-        check_count("n_shuffles", n_shuffles),
-        grouping.of_column if len(grouping.names) < len(grouping.of_column) else None,
+    if corrected is not None and check_flag("corrected", corrected) and not usual.corrected:
+        raise InputError(
+            f"Only the default preset's importance per tree can be corrected. Leave out "
+            f"{option('corrected')}."
+        )
+    return replace(
+        usual,
+        metric=metric or usual.metric,
+        n_shuffles=check_count("n_shuffles", n_shuffles),
+        groups=grouping.of_column if len(grouping.names) < len(grouping.of_column) else None,
+        corrected=usual.corrected and (corrected is None or bool(corrected)),
     )
+
+
+def check_flag(keyword: str, value: Any) -> bool:
+    """`value`, if it is true or false."""
+    if not isinstance(value, bool | np.bool_):
+        raise InputError(f"{option(keyword)} must be True or False, not {value!r}.")
+    return bool(value)
+
+
+def with_clusters(table: Table, preset: str, independent: Any) -> Table:
+    """`table`, with any clusters that its rows reveal, unless the options have settled them."""
+    is_clustered = table.dataset.clusters is not None
+    if check_flag("independent", independent) and is_clustered:
+        raise InputError(f"Give {option('cluster')} or {option('independent')}, but not both.")
+    if independent or is_clustered or preset == "paper":
+        return table
+    return with_found_clusters(table)
 
 
 def check_groups(

@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
+from vimpci.analysis.format_1 import upgraded_result
 from vimpci.analysis.options import check_count
 from vimpci.errors import InputError
 from vimpci.report.files import as_csv, save, write_whole
@@ -46,6 +47,10 @@ class Settings:
     groups: dict[Hashable, list[Hashable]]
     level: float
     seed: int
+    corrected: bool
+    mtry: int
+    node_size: int
+    fdr: float
 
 
 @dataclass(frozen=True)
@@ -81,9 +86,10 @@ class Result:
     table : DataFrame
         One row for each feature or group, most important first: `feature`, `importance`, `se`,
         `lower`, `upper`, `missing_share` (of its cells), `imputation_share` (of its variance),
-        `baseline_error` and `permuted_error`, whose difference is the importance.
+        `baseline_error` and `permuted_error`, whose difference is the importance, `share` (the
+        importance over the error of guessing), `p_value` (one-sided) and `q_value`.
     oob_error : float
-        The forest's out-of-bag error, averaged over the completed sets.
+        The forest's out-of-bag error, averaged over completed sets.
     notes : list of str
         What was left out or converted, and reasons for caution.
     settings : Settings
@@ -100,6 +106,32 @@ class Result:
     cells: np.ndarray
     resampled: Resampled
     group_names: list[Hashable]
+
+    @property
+    def is_starred(self) -> pd.Series:
+        """For each row of `table`: whether its interval lies above zero and q is within `fdr`."""
+        return (self.table["lower"] > 0) & (self.table["q_value"] <= self.settings.fdr)
+
+    @property
+    def starred(self) -> list[Hashable]:
+        """The features or groups that the output marks, most important first."""
+        return self.table["feature"][self.is_starred].tolist()
+
+    @property
+    def performance(self) -> dict[str, float]:
+        """How well the forest predicts out of bag.
+
+        `error` and `guessing_error` are in the metric's units. `r_squared` compares their squared
+        errors or Brier scores, and a classification adds `auc`, `brier` and `accuracy`.
+        """
+        scores = pd.DataFrame(self.resampled.skill).mean().to_dict()
+        return {"error": self.oob_error, "guessing_error": self.resampled.guessing, **scores}
+
+    @property
+    def class_counts(self) -> dict[Hashable, int]:
+        """The rows of each class; empty for a regression."""
+        codes = self.encoded.dataset.y
+        return {label: int(np.sum(codes == code)) for code, label in enumerate(self.classes)}
 
     @property
     def target(self) -> Hashable:
@@ -189,6 +221,9 @@ class Result:
 
     def __repr__(self) -> str:
         return as_text(self)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(upgraded_result(state))
 
     def _repr_html_(self) -> str:
         from vimpci.report.page import as_notebook_html

@@ -11,13 +11,14 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from vimpci.analysis.analyze import MIN_ROWS, analyze
+from vimpci.analysis.format_1 import SELECTOR_PARAMETERS
 from vimpci.analysis.notes import IntervalWarning
 from vimpci.analysis.result import Result
 from vimpci.runtime.seeds import RandomState
 
 
 class ImportanceSelector(SelectorMixin, BaseEstimator):
-    """Keeps the features whose importance has an interval above zero.
+    """Keeps the features whose importance has an interval above zero, at a false discovery rate.
 
     `X` may have missing cells and, as a DataFrame, columns of any type. The parameters are those
     of `vimpci.analyze`; the columns of a group are kept or dropped together.
@@ -29,6 +30,8 @@ class ImportanceSelector(SelectorMixin, BaseEstimator):
     intervals_ : ndarray of shape (n_features, 2)
         Lower and upper bounds. Fewer than 20 rows bound nothing: they give a warning, NaN
         importances and infinite intervals.
+    p_values_, q_values_ : ndarray of shape (n_features,)
+        A feature is kept only if its q-value is at most `fdr`.
     result_ : Result, or None with too few rows
     n_features_in_ : int
     feature_names_in_ : ndarray of shape (n_features,)
@@ -48,11 +51,16 @@ class ImportanceSelector(SelectorMixin, BaseEstimator):
         imputer: Any = None,
         imputations: int | None = None,
         level: float = 0.95,
+        fdr: float = 0.1,
         kind: str = "tree",
+        corrected: bool | None = None,
         metric: str | None = None,
         n_shuffles: int = 1,
-        n_trees: int = 250,
+        n_trees: int | None = None,
+        mtry: int | None = None,
+        node_size: int | None = None,
         groups: Any = None,
+        independent: bool = False,
         task: str | None = None,
         na: Any = None,
         keep: Any = None,
@@ -64,11 +72,16 @@ class ImportanceSelector(SelectorMixin, BaseEstimator):
         self.imputer = imputer
         self.imputations = imputations
         self.level = level
+        self.fdr = fdr
         self.kind = kind
+        self.corrected = corrected
         self.metric = metric
         self.n_shuffles = n_shuffles
         self.n_trees = n_trees
+        self.mtry = mtry
+        self.node_size = node_size
         self.groups = groups
+        self.independent = independent
         self.task = task
         self.na = na
         self.keep = keep
@@ -81,26 +94,35 @@ class ImportanceSelector(SelectorMixin, BaseEstimator):
         is_frame = isinstance(X, pd.DataFrame)
         X, y = validate_data(self, X, y, skip_check_array=is_frame, ensure_all_finite="allow-nan")
         self.result_: Result | None = None
-        self.feature_importances_ = np.full(X.shape[1], np.nan)
-        self.intervals_ = np.tile([-np.inf, np.inf], (X.shape[1], 1))
         if len(X) < MIN_ROWS:  # one small fold should not end a whole search
             message = f"Intervals need at least {MIN_ROWS} rows, so no feature is selected."
             warnings.warn(message, IntervalWarning, stacklevel=2)
-            return self
-
-        self.result_ = analyze(X, y, cluster=cluster, progress=False, **self.get_params(deep=False))
-        found = {}
-        for row in self.result_.table.itertuples():
-            for name in self.result_.settings.groups.get(row.feature, [row.feature]):
-                found[name] = row.importance, row.lower, row.upper
-        names = X.columns if is_frame else range(X.shape[1])
-        by_column = np.array([found.get(name, (0.0, 0.0, 0.0)) for name in names])
-        self.feature_importances_, self.intervals_ = by_column[:, 0], by_column[:, 1:]
+        else:
+            options = self.get_params(deep=False)
+            self.result_ = analyze(X, y, cluster=cluster, progress=False, **options)
+        self._read_result()
         return self
+
+    def _read_result(self) -> None:
+        by_column = np.tile([np.nan, -np.inf, np.inf, 1, 1], (self.n_features_in_, 1))
+        if self.result_ is not None:
+            found, groups = {}, self.result_.settings.groups
+            for row in self.result_.table.itertuples():
+                for name in groups.get(row.feature, [row.feature]):
+                    found[name] = row.importance, row.lower, row.upper, row.p_value, row.q_value
+            names = self.result_.encoded.frame.columns
+            by_column = np.array([found.get(name, (0.0, 0.0, 0.0, 1.0, 1.0)) for name in names])
+        self.feature_importances_, self.intervals_ = by_column[:, 0], by_column[:, 1:3]
+        self.p_values_, self.q_values_ = by_column[:, 3], by_column[:, 4]
 
     def _get_support_mask(self) -> np.ndarray:
         check_is_fitted(self)
-        return self.intervals_[:, 0] > 0
+        return (self.intervals_[:, 0] > 0) & (self.q_values_ <= self.fdr)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(SELECTOR_PARAMETERS | state)
+        if "result_" in state and "q_values_" not in state:
+            self._read_result()
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

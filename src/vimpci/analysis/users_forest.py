@@ -9,6 +9,7 @@ import pandas as pd
 from vimpci.errors import InputError
 
 _SAME_DATA = "X and y must be the data that the forest was fitted on, in the same order"
+_WEIGHT_RANGE = 0.25  # of their mean; within it, rows are out of bag about equally often
 
 
 def training_data(forest: Any, X: Any, y: Any) -> tuple[list[Hashable], np.ndarray, np.ndarray]:
@@ -56,6 +57,19 @@ def _check_forest(forest: Any) -> None:
         raise InputError("The forest has no out-of-bag rows: fit it with bootstrap=True.")
     if forest.n_outputs_ != 1:
         raise InputError("The forest predicts several targets, but importance needs a single one.")
+    if getattr(forest, "is_categorical_", None) is not None:
+        raise InputError(
+            "The forest splits on categories natively, and scikit-learn does not publish those "
+            "splits. Leave out forest, since vimpci's own takes categories; or fit it on "
+            "indicator columns and shuffle those together with groups."
+        )
+    weights = getattr(forest, "_sample_weight", None)  # what `estimators_samples_` draws by
+    if weights is not None and np.ptp(weights) > _WEIGHT_RANGE * np.mean(weights):
+        raise InputError(
+            "The forest drew its bootstrap samples by sample_weight or class_weight, so heavy rows "
+            "are seldom out of bag, and what predicts them would look like noise. Fit it without "
+            "weights or with class_weight='balanced_subsample', or leave out forest."
+        )
 
 
 def _has_grown_on(forest: Any, X: np.ndarray) -> bool:

@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from vimpci.forest.importance import Importance, Scorer, tree_blocks
+from vimpci.forest.forester import tree_blocks
 from vimpci.forest.permute import Course, Plan, Tally, make_course, score
+from vimpci.forest.scoring import Importance, Scorer
 from vimpci.forest.settings import PAPER_MEASURE, Measure
 from vimpci.forest.tree import Tree, empty_tree
 from vimpci.runtime.jit import kernel

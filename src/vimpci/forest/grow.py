@@ -234,7 +234,10 @@ def _keep_best(data: Ranked, rules: Rules, room: Nursery, k: int, totals: Totals
         if has_spare:  # the first cut drawn is left out, unless another is the largest value
             n_usable = lowest_bit(to_bits(left >= total) | 1 << min(end - first - at, WIDTH))
             penalty = where(lane_numbers() < n_usable - rules.n_thresholds, np.nan, penalty)
-        gains = squares * (total * (1 - _HANDICAP * draw)) / (left * right) - penalty
+        sides = left * right
+        if rules.ridge:  # an even cut keeps its gain, and one that takes off few rows loses most
+            sides = (sides + total * rules.ridge) * (total / (total + 4 * rules.ridge))
+        gains = squares * (total * (1 - _HANDICAP * draw)) / sides - penalty
         wins = gains > best[0]
         gains, cuts = where(wins, gains, best[0]), where(wins, cuts, best[2])
         best = gains, where(wins, feature, best[1]), cuts

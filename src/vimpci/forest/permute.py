@@ -25,6 +25,7 @@ class Plan(NamedTuple):
     groups: np.ndarray
     first_shuffle: int
     n_shuffles: int
+    folds: np.ndarray  # for each row, its column of `Tally.by_fold`
 
 
 class Tally(NamedTuple):
@@ -32,6 +33,8 @@ class Tally(NamedTuple):
 
     scored: np.ndarray  # the number of trees with out-of-bag rows, and the sum of their errors
     rises: np.ndarray  # (n_groups,): each tree's rise in error
+    squared_rises: np.ndarray
+    by_fold: np.ndarray  # (n_groups, n_folds or 0): the rises that each fold of rows has added
     n_votes: np.ndarray  # (n_rows,): the trees for which a row was out of bag
     votes: np.ndarray  # (n_rows, n_outputs): their predictions
     shifts: np.ndarray  # (n_groups, n_shuffles or 0, n_rows, n_outputs): what shuffling changed
@@ -49,6 +52,7 @@ class Course(NamedTuple):
     stack: np.ndarray
     walks: np.ndarray
     walking: np.ndarray
+    earlier_rises: np.ndarray  # the tally before this tree
 
 
 def make_course(n_rows: int, n_nodes: int, n_groups: int) -> Course:
@@ -63,6 +67,7 @@ def make_course(n_rows: int, n_nodes: int, n_groups: int) -> Course:
         stack=np.empty(n_nodes, np.uint32),
         walks=np.empty((5, _BATCH), np.uint32),
         walking=np.empty(_BATCH, np.uint32),
+        earlier_rises=np.empty(n_groups),
     )
 
 
@@ -85,6 +90,8 @@ def score(
     tally.scored[0] += 1
     tally.scored[1] += _survey(tree, y, rows, plan, course, tally) / len(rows)
     key, walks, share = bits(stream), course.walks, 1 / len(rows)
+    for group in range(len(tally.rises)):
+        course.earlier_rises[group] = tally.rises[group]
     for shuffle in range(plan.n_shuffles):
         restart(stream, key, plan.first_shuffle + shuffle)
         for place in range(len(rows)):
@@ -104,6 +111,8 @@ def score(
                     n_walks, taken = n_walks + 1, taken + 1
                 entry = course.earlier_entry[node]
         _walk(tree, ranks, y, plan, course, tally, n_walks, shuffle, share)
+    for group in range(len(tally.rises)):
+        tally.squared_rises[group] += (tally.rises[group] - course.earlier_rises[group]) ** 2
 
 
 @inline
@@ -178,3 +187,5 @@ def _walk(
         else:
             rise = loss(plan.metric, y[row], tree.value, leaf) - course.losses[place]
             tally.rises[group] += rise * share
+            if tally.by_fold.shape[1]:
+                tally.by_fold[group, plan.folds[row]] += rise * share

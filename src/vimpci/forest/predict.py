@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vimpci.dataset import Dataset
+from vimpci.forest.forester import tree_blocks
 from vimpci.forest.grow import Nursery, grow, make_nursery
-from vimpci.forest.importance import tree_blocks
 from vimpci.forest.ranks import Ranked, rank
 from vimpci.forest.settings import PAPER_FOREST, ForestSettings, Rules
 from vimpci.forest.tree import goes_left

@@ -21,6 +21,7 @@ class Ranked(NamedTuple):
     n_classes: int
     units: np.ndarray  # what the bootstrap draws: each row's cluster, or else its own number
     n_units: int
+    timeline: np.ndarray = np.empty(0, np.int64)  # the rows of a whole series, in order
 
     def subsample(self, units: np.ndarray) -> "Ranked":
         """The rows of the given units alone."""
@@ -52,7 +53,10 @@ def rank(data: Dataset) -> Ranked:
     n_units = len(y) if data.clusters is None else int(data.clusters.max()) + 1
     units = np.arange(len(y)) if n_units == len(y) else np.array(data.clusters, np.int64)
     tied, categorical = n_values < n_rows, data.n_levels > 0
-    return Ranked(ranks, n_values, tied, categorical, y, int(data.n_classes), units, n_units)
+    ranked = Ranked(ranks, n_values, tied, categorical, y, int(data.n_classes), units, n_units)
+    if data.places is None:
+        return ranked
+    return ranked._replace(timeline=np.argsort(data.places, kind="stable"))
 
 
 @kernel

@@ -18,6 +18,7 @@ class Rules(NamedTuple):
     mtry: int
     min_split: int
     n_thresholds: int
+    ridge: int = 0  # draws added to the smaller side of a cut when its gain is judged
 
 
 @dataclass(frozen=True)
@@ -35,18 +36,26 @@ class ForestSettings:
         classification, rounded up.
     n_thresholds : int from 1 to 15, or None
         Thresholds drawn for each ordered feature at each node. None tries them all.
+    tuned : bool
+        Whether `min_split`, unless given, is chosen by out-of-bag error. Large nodes mean noisy
+        data, so they also discourage cuts that take off only a few rows.
+    extensible : bool
+        Whether an analysis may choose its own number of trees for the corrected importance.
     """
 
     n_trees: int = 250
     min_split: int | None = None
     mtry: int | None = None
     n_thresholds: int | None = 10
+    tuned: bool = False
+    extensible: bool = False
 
     def rules(self, n_features: int, n_classes: int) -> Rules:
         """The settings for one table, with the defaults filled in."""
         mtry = self.mtry or math.ceil(math.sqrt(n_features) if n_classes else n_features / 3)
         min_split = self.min_split or (2 if n_classes else 10)
-        return Rules(int(mtry), int(min_split), int(self.n_thresholds or 0))
+        ridge = min_split // 4 if self.tuned else 0
+        return Rules(int(mtry), int(min_split), int(self.n_thresholds or 0), int(ridge))
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,12 +73,15 @@ class Measure:
         Shuffles of each feature for each tree.
     groups : int ndarray of shape (n_features,), optional
         Codes 0, 1, ...; columns with the same code are shuffled together.
+    corrected : bool
+        Whether each feature's shadow is subtracted; see `vimpci.forest.shadows`. Per tree only.
     """
 
     kind: str = "tree"
     metric: str | None = None
     n_shuffles: int = 1
     groups: np.ndarray | None = None
+    corrected: bool = False
 
     def metric_for(self, n_classes: int) -> str:
         """The metric's name, with the default filled in."""
@@ -82,3 +94,14 @@ class Measure:
 
 PAPER_FOREST = ForestSettings()
 PAPER_MEASURE = Measure()
+FORESTS = {
+    "default": ForestSettings(n_thresholds=None, tuned=True, extensible=True),
+    "paper": PAPER_FOREST,
+}
+
+
+def preset_measure(preset: str, kind: str, n_classes: int) -> Measure:
+    """The importance of a preset. Ours is corrected per tree, and scores classes' probabilities."""
+    if preset == "paper":
+        return Measure(kind, PAPER_MEASURE.metric_for(n_classes))
+    return Measure(kind, "brier" if n_classes else "squared_error", corrected=kind == "tree")

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from vimpci.forest.importance import Forester
+from vimpci.forest.forester import Forester
 from vimpci.forest.settings import Rules
 from vimpci.runtime.draws import fill_uniform, restart
 from vimpci.runtime.jit import inline, kernel, step

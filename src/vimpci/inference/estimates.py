@@ -1,17 +1,26 @@
 """Importance and its variance on each completed data set."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from vimpci.dataset import Dataset
-from vimpci.forest.importance import Forester, Importance
-from vimpci.forest.ranks import rank
+from vimpci.forest.forester import Forester
+from vimpci.forest.node_size import with_node_size
+from vimpci.forest.ranks import Ranked, rank
 from vimpci.forest.settings import PAPER_FOREST, PAPER_MEASURE, ForestSettings, Measure
+from vimpci.forest.skill import error_of_guessing, skill
+from vimpci.inference.chance import Chance
+from vimpci.inference.corrected import corrected_importances
+from vimpci.inference.tail import unseen_share
 from vimpci.runtime.seeds import Seed
 from vimpci.runtime.workers import SERIAL, Workers
+
+_CELLS_KEPT_RANKED = 50_000_000
+_SETS_THAT_PREDICT = 2  # beside the forests with shadows, which would predict worse
 
 
 class Estimates(NamedTuple):
@@ -22,6 +31,13 @@ class Estimates(NamedTuple):
     noise: np.ndarray  # from one forest to the next on the same rows, where that is kept apart
     growth: np.ndarray  # the variance's relative rise per unit of importance
     freedom: np.ndarray  # the degrees of freedom of the variance, over all sets
+    null_variance: np.ndarray = np.array(
+        [np.nan]
+    )  # `variance` if the feature were of no use; NaN without shadows
+    null_freedom: np.ndarray = np.array([np.inf])
+    unseen: np.ndarray = np.zeros(
+        1
+    )  # the share by which rows beyond the target's extremes might raise it
 
 
 class Intervals(NamedTuple):
@@ -32,6 +48,7 @@ class Intervals(NamedTuple):
     lower: np.ndarray
     upper: np.ndarray
     imputation_share: np.ndarray  # the part of the variance that the missing cells cause
+    p_value: np.ndarray  # one-sided: below (1 - level) / 2 just where `lower` is above zero
 
 
 class VarianceMethod(Protocol):
@@ -49,7 +66,7 @@ class VarianceMethod(Protocol):
 
 @dataclass(frozen=True)
 class Resampled:
-    """All that was measured on the completed sets. Every array's first axis is the set."""
+    """All that was measured on the completed sets. An array's first axis is the set."""
 
     importance: np.ndarray
     baseline: np.ndarray
@@ -59,6 +76,11 @@ class Resampled:
     n_units: int
     n_trees: int
     kind: str = PAPER_MEASURE.kind
+    forest: ForestSettings = PAPER_FOREST  # with its node size, if that was chosen
+    skill: Sequence[dict[str, float]] = ()
+    chance: Chance | None = None
+    guessing: float = 0.0  # the error of the best guess that ignores the features
+    unseen: float = 0.0
 
     def summary(self, differences: Sequence[tuple[int, int]] = ()) -> Estimates:
         """Estimates for each feature or, if pairs (a, b) are given, for each a minus b."""
@@ -83,17 +105,51 @@ def estimate(
 
     `cells` has shape (n_sets, n_missing), which is (1, 0) for complete data.
     """
+    n_sets, ranked = len(cells), _ranker(data, cells)
+    forest = with_node_size(forest, ranked(0), workers)
+    plain = replace(measure, n_shuffles=0) if measure.corrected else measure
 
-    def measure_set(number: int) -> tuple[Importance, np.ndarray, int]:
-        forester = Forester(rank(data.completed(cells[number])), forest, measure)
-        found = forester.importance(seed.child("forest", number), workers)
-        resamples = variance.resample(forester, seed.child("resample", number), len(cells), workers)
-        return found, resamples, forester.data.n_units
+    def grow(number: int) -> tuple[np.ndarray, float, float, dict[str, float]]:
+        own = ranked(number)
+        found = Forester(own, forest, plain).importance(seed.child("forest", number), workers)
+        return found.values, found.baseline, found.oob_error, skill(own, found.predictions)
 
-    sets = workers.map(measure_set, range(len(cells)), "Forests")
-    found, resamples, n_units = zip(*sets, strict=True)
-    values, baseline, oob_error = map(np.array, zip(*found, strict=True))
-    sizes = n_units[0], forest.n_trees
+    grown = range(min(n_sets, _SETS_THAT_PREDICT) if measure.corrected else n_sets)
+    values, baseline, oob_error, skills = zip(*workers.map(grow, grown, "Forests"), strict=True)
+    n_trees, chance = forest.n_trees, None
+    if measure.corrected:
+        values, baseline, chance, n_trees = corrected_importances(
+            ranked, n_sets, forest, measure, seed.child("shadows"), workers
+        )
+
+    def resample(number: int) -> np.ndarray:
+        forester = Forester(ranked(number), replace(forest, n_trees=n_trees), measure)
+        return variance.resample(forester, seed.child("resample", number), n_sets, workers)
+
+    first, metric = ranked(0), measure.metric_for(data.n_classes)
+    power = 1 if metric == "absolute_error" else 2
     return Resampled(
-        values, baseline, oob_error, np.array(resamples), variance, *sizes, measure.kind
+        importance=np.array(values),
+        baseline=np.array(baseline),
+        oob_error=np.array(oob_error),
+        resamples=np.array(list(workers.map(resample, range(n_sets), "Resampling"))),
+        method=variance,
+        n_units=first.n_units,
+        n_trees=n_trees,
+        kind=measure.kind,
+        forest=forest,
+        skill=skills,
+        chance=chance,
+        guessing=error_of_guessing(first, metric),
+        unseen=0.0 if data.n_classes else unseen_share(first.y, power),
     )
+
+
+def _ranker(data: Dataset, cells: np.ndarray) -> Callable[[int], Ranked]:
+    """Gives each completed set's ranks by its number, and remembers as many as are cheap to."""
+
+    @lru_cache(maxsize=max(1, _CELLS_KEPT_RANKED // data.X.size))
+    def ranked(number: int) -> Ranked:
+        return rank(data.completed(cells[number]))
+
+    return ranked

@@ -3,18 +3,18 @@
 Two halves of the rows are independent samples, so half the gap between their importances varies
 as the whole sample's importance would, if importance were a plain mean. It is not, in two ways
 that matter. A forest on half the rows finds less of each signal, which shrinks the gap as well.
-And importance is a sum of squares: the larger it is, the more it varies. docs/method.md derives
-the corrections.
+And importance is a sum of squares: the larger it is, the more it varies. Near zero the shadows
+know its law better than halves do. docs/method.md gives the formulas.
 """
 
 import math
-from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtri, stdtrit
+from scipy.special import ndtri, stdtr, stdtrit
 
-from vimpci.forest.importance import Forester
+from vimpci.forest.forester import Forester
+from vimpci.forest.shadows import N_FOLDS
 from vimpci.inference.estimates import Estimates, Intervals, Resampled, contrast
 from vimpci.inference.rubin import between_variance, share
 from vimpci.inference.subsets import draw_subsets
@@ -24,12 +24,14 @@ from vimpci.runtime.workers import Workers
 _NOISE_FLOOR = 2
 """Standard errors added to an importance before taking ratios, which would explode near zero."""
 
-_FEW_ROWS = 100  # below this, halves are given smaller leaves, or their trees would be stumps
+_TREES_PER_TWIN_TREE = 125
+_RULE_OF_THREE = 1.5  # rows, as a standard error: n rows rarely miss what holds in 3 / n of all
+_NO_PAIRS = np.empty((0, 2), np.int64)
 
 
 @dataclass(frozen=True)
 class HalfSamples:
-    """Halve the rows `n_cuts` times in all, and grow two forests of `n_trees` on each half."""
+    """Halve the rows `n_cuts` times in all, and grow two forests of `n_trees` or more on each."""
 
     n_cuts: int = 40
     n_trees: int = 20
@@ -37,16 +39,11 @@ class HalfSamples:
     def resample(self, forester: Forester, seed: Seed, n_sets: int, workers: Workers) -> np.ndarray:
         """Importances of shape (cuts per set, 2 halves, 2 forests, n_features)."""
         n_units = forester.data.n_units
-        n_cuts, n_trees = self._effort(forester.scorer.measure.kind, forester.n_trees)
-        if len(forester.data.y) < _FEW_ROWS:
-            forester = copy(forester)
-            forester.rules = forester.rules._replace(
-                min_split=max(2, forester.rules.min_split // 2)
-            )
+        n_cuts, n_trees = self._effort(forester.scorer.measure.kind, forester.n_trees, n_sets)
 
         def on_cut(cut: int) -> list[list[np.ndarray]]:
             units = draw_subsets(n_units, n_units // 2 * 2, 1, seed.child(cut)).reshape(2, -1)
-            halves = (forester.subsample(half, n_trees) for half in np.sort(units))
+            halves = (forester.half(half, n_trees) for half in np.sort(units))
             return [
                 [half.importance(seed.child(cut, side, twin), workers).values for twin in (0, 1)]
                 for side, half in enumerate(halves)
@@ -55,54 +52,123 @@ class HalfSamples:
         cuts = range(math.ceil(n_cuts / n_sets))
         return np.array(list(workers.map(on_cut, cuts, "Half-samples")))
 
-    def _effort(self, kind: str, n_trees: int) -> tuple[int, int]:
-        """Cuts, and trees per twin. A small ensemble errs unlike a large one, so it is no model."""
+    def _effort(self, kind: str, n_trees: int, n_sets: int) -> tuple[int, int]:
+        """Cuts, and trees for each forest on a half.
+
+        The ensemble kind's error depends on the number of trees, so its halves need nearly as many.
+        """
         if kind == "ensemble":
             return math.ceil(self.n_cuts / 2), max(self.n_trees, n_trees // 2)
-        return self.n_cuts, self.n_trees
+        return self.n_cuts, max(self.n_trees, n_trees * n_sets // _TREES_PER_TWIN_TREE)
 
     def summarise(self, found: Resampled, pairs: np.ndarray) -> Estimates:
         """Variances at the full sample's strength of signal."""
-        n_cuts, n_trees = self._effort(found.kind, found.n_trees)
-        variance, noise = _spread(found.resamples, n_trees / found.n_trees)
-        se = np.sqrt(_total_variance(variance, noise, between_variance(found.importance)))
-        on_halves = np.maximum(found.resamples.mean(axis=(0, 1, 2, 3)), 0) + _NOISE_FLOOR * se
-        on_whole = np.maximum(found.importance.mean(axis=0) + _NOISE_FLOOR * se, on_halves)
-        restored = found.resamples * share(on_whole, on_halves)
-        variance, noise = _spread(contrast(restored, pairs), n_trees / found.n_trees)
-        # A difference varies with the two importances, but not with their difference.
-        growth = 0.0 if len(pairs) else share(np.ones_like(se), on_whole)
-        freedom = 1 / (1 / n_cuts + 1 / (found.n_units - 1))
+        n_cuts, n_trees = self._effort(found.kind, found.n_trees, len(found.importance))
+        share_of_trees = n_trees / found.n_trees
+        spread = _spread(found, found.resamples, _NO_PAIRS, share_of_trees)
+        floor = _NOISE_FLOOR * np.sqrt(_total_variance(found.importance, *spread))
+        on_whole = found.importance.mean(axis=0)
+        # Halves have no shadows, so they are held against the importance before its correction.
+        uncorrected = on_whole + (found.chance.bias if found.chance else 0)
+        on_halves = np.maximum(found.resamples.mean(axis=(0, 1, 2, 3)), 0) + floor
+        restored = found.resamples * share(np.maximum(uncorrected + floor, on_halves), on_halves)
+        variance, noise = _spread(found, restored, pairs, share_of_trees)
         importance = contrast(found.importance, pairs)
-        return Estimates(*np.broadcast_arrays(importance, variance, noise, growth, freedom))
+        # If no tree used a feature, it may still matter in rows too rare for this sample.
+        is_unused = _total_variance(importance, variance, noise) == 0
+        variance = np.where(
+            is_unused, (_RULE_OF_THREE * found.guessing / found.n_units) ** 2, variance
+        )
+        growth, null_variance = np.zeros(()), np.full((), np.nan)
+        if not len(
+            pairs
+        ):  # a difference varies with two importances, but not with their difference
+            growth = share(np.ones_like(floor), np.maximum(on_whole, 0) + floor)
+            if found.chance:
+                at_zero = found.chance.sampling + found.chance.correction
+                null_variance = np.where(is_unused, variance[0], at_zero)
+        fields = np.broadcast_arrays(
+            importance,
+            variance,
+            noise,
+            growth,
+            1 / (1 / n_cuts + 1 / (found.n_units - 1)),
+            null_variance,
+            min(N_FOLDS, found.n_units) - 1.0,
+            found.unseen,
+        )
+        return Estimates(*fields)
 
     def pool(self, estimates: Estimates, level: float = 0.95) -> Intervals:
-        """Rubin's rules; then all values within z of their own standard errors, widened to t."""
-        n_sets = len(estimates.importance)
-        centre, between = estimates.importance.mean(axis=0), between_variance(estimates.importance)
-        total = _total_variance(estimates.variance, estimates.noise, between)
-        from_sets = share(between, total)
+        """Rubin's rules; then the values that lie within t of their own standard errors."""
+        n_sets, tail = len(estimates.importance), (1 - level) / 2
+        centre = estimates.importance.mean(axis=0)
+        total = _total_variance(estimates.importance, estimates.variance, estimates.noise)
+        from_holes = share(_beyond_noise(estimates.importance, estimates.noise), total)
         freedom = 1 / (
-            from_sets**2 / max(1, n_sets - 1) + (1 - from_sets) ** 2 / estimates.freedom[0]
+            from_holes**2 / max(1, n_sets - 1) + (1 - from_holes) ** 2 / estimates.freedom[0]
         )
-        z, t = ndtri((1 + level) / 2), stdtrit(freedom, (1 + level) / 2)
+        z, t = -ndtri(tail), -stdtrit(freedom, tail)
         shift = z * total * estimates.growth[0] / 2
-        margin = np.sqrt(total + shift**2)
-        lower, upper = centre + t * (shift - margin), centre + t * (shift + margin)
-        # Trees on all rows are at most as noisy as those on half, which is twice our estimate.
-        from_holes = np.maximum(between - 2 * estimates.noise.mean(axis=0), 0)
-        return Intervals(centre, np.sqrt(total), lower, upper, share(from_holes, total))
+        upper = centre + t * (shift + np.sqrt(total + shift**2))
+
+        null_se, null_freedom = _at_zero(estimates, total, freedom)
+        p_value = stdtr(null_freedom, -share(centre, null_se))
+        lower = _lower_end(centre, -stdtrit(null_freedom, tail) * null_se, t**2 * total)
+        unseen = estimates.unseen[0]
+        upper += unseen * np.maximum(upper, 0)
+        is_difference = estimates.growth[0] == 0  # which extremes may push either way
+        lower += unseen * np.minimum(lower, 0) * is_difference
+        return Intervals(centre, np.sqrt(total), lower, upper, from_holes, p_value)
 
 
-def _spread(resamples: np.ndarray, share_of_trees: float) -> tuple[np.ndarray, np.ndarray]:
+def _at_zero(
+    estimates: Estimates, total: np.ndarray, freedom: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The standard error if the importance were zero, and its degrees of freedom."""
+    above = np.maximum(estimates.importance.mean(axis=0), 0)
+    if np.isnan(estimates.null_variance).all():
+        return np.sqrt(total * (1 - estimates.growth[0] * above)), freedom
+    variance = estimates.null_variance[0] + estimates.noise.mean(axis=0) / len(estimates.noise)
+    # The variance between sets, like that within, shrinks with the importance.
+    at_zero = share(np.sqrt(variance), np.sqrt(variance) + 2 * above)
+    variance += at_zero * _beyond_noise(estimates.importance, estimates.noise)
+    return np.sqrt(variance), estimates.null_freedom[0]
+
+
+def _lower_end(centre: np.ndarray, threshold: np.ndarray, squared_margin: np.ndarray) -> np.ndarray:
+    """The value whose margin just reaches `centre`, if squared margins are linear in the value.
+
+    They run from the test's `threshold` at zero to `squared_margin` at `centre`.
+    """
+    slope = share(np.maximum(squared_margin - threshold**2, 0), centre)
+    above = centre + slope / 2 - np.sqrt(slope**2 / 4 + slope * np.abs(centre) + threshold**2)
+    return np.where(centre > threshold, above, centre - threshold)
+
+
+def _spread(
+    found: Resampled, resamples: np.ndarray, pairs: np.ndarray, share_of_trees: float
+) -> tuple[np.ndarray, np.ndarray]:
     """Each set's variance between samples, and between full forests on one sample."""
+    resamples = contrast(resamples, pairs)
     gaps = (resamples[:, :, 0] - resamples[:, :, 1]) / 2
     # The twin forests' own noise is independent, so it drops out of their product.
     variance = np.mean(gaps[:, :, 0] * gaps[:, :, 1], axis=1)
-    between_twins = np.var(resamples, axis=3, ddof=1).mean(axis=(1, 2))
-    return variance, between_twins * share_of_trees / 2
+    if not found.chance:
+        between_twins = np.var(resamples, axis=3, ddof=1).mean(axis=(1, 2))
+        return variance, between_twins * share_of_trees / 2
+    parts = np.array([found.chance.sampling, found.chance.correction, found.chance.noise])
+    least, correction, noise = parts[:, pairs].sum(axis=2) if len(pairs) else parts
+    pooled = np.maximum(variance.mean(axis=0), least) + correction
+    return np.broadcast_to(pooled, variance.shape), np.broadcast_to(noise, variance.shape)
 
 
-def _total_variance(variance: np.ndarray, noise: np.ndarray, between: np.ndarray) -> np.ndarray:
-    """Each set has its own forest, so the variance between sets holds the forests' noise."""
-    return np.maximum(variance.mean(axis=0), 0) + np.maximum(between, noise.mean(axis=0))
+def _beyond_noise(importance: np.ndarray, noise: np.ndarray) -> np.ndarray:
+    """Rubin's term for the missing cells, less the part that the sets' own forests cause."""
+    of_forests = (1 + 1 / len(importance)) * noise.mean(axis=0)
+    return np.maximum(between_variance(importance) - of_forests, 0)
+
+
+def _total_variance(importance: np.ndarray, variance: np.ndarray, noise: np.ndarray) -> np.ndarray:
+    within = np.maximum(variance.mean(axis=0), 0)
+    return within + _beyond_noise(importance, noise) + noise.mean(axis=0) / len(importance)

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from statistics import NormalDist
 
 import numpy as np
+from scipy.special import ndtr
 
 from vimpci.forest import tiny
-from vimpci.forest.importance import Forester
+from vimpci.forest.forester import Forester
 from vimpci.inference.estimates import Estimates, Intervals, Resampled, contrast
 from vimpci.inference.rubin import between_variance, share
 from vimpci.inference.subsets import draw_subsets
@@ -46,7 +47,9 @@ class Jackknife:
         size, importance = subsample_size(found.n_units), contrast(found.importance, pairs)
         squares = np.nanmean((contrast(found.resamples, pairs) - importance[:, None]) ** 2, axis=1)
         variance = size / (found.n_units - size) * squares
-        return Estimates(*np.broadcast_arrays(importance, variance, 0.0, 0.0, np.inf))
+        return Estimates(
+            *np.broadcast_arrays(importance, variance, 0.0, 0.0, np.inf, np.nan, np.inf, 0.0)
+        )
 
     def pool(self, estimates: Estimates, level: float = 0.95) -> Intervals:
         """The normal interval around the mean of the sets. One set gives Ishwaran & Lu's."""
@@ -54,4 +57,6 @@ class Jackknife:
         total = estimates.variance.mean(axis=0) + between
         se = np.sqrt(total)
         margin = NormalDist().inv_cdf((1 + level) / 2) * se
-        return Intervals(centre, se, centre - margin, centre + margin, share(between, total))
+        p_value = np.where(se == 0, 1.0 * (centre <= 0), ndtr(-share(centre, se)))
+        lower, upper = centre - margin, centre + margin
+        return Intervals(centre, se, lower, upper, share(between, total), p_value)

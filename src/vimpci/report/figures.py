@@ -17,8 +17,9 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
+from vimpci.report.performance import headline, metric_name, units
 from vimpci.report.spelling import percent, shortened
-from vimpci.report.summary import level_name, metric_name, units
+from vimpci.report.summary import level_name, star_rule
 from vimpci.tables.column import Column
 
 if TYPE_CHECKING:
@@ -66,14 +67,14 @@ def draw_intervals(result: Result, figure: Any, top: int = TOP, ax: Axes | None 
     """The most important features, each as a dot on its interval."""
     table = result.table.iloc[:top]
     if ax is None:
-        _resize(figure, 1.6 + 0.27 * len(table))
+        _resize(figure, 1.8 + 0.27 * len(table))
         ax = figure.add_subplot()
     positions = np.arange(len(table))
-    above = table["lower"].to_numpy() > 0
+    starred = result.is_starred.to_numpy()[:top]
     ax.axvline(0, color="black", linewidth=0.8)
     for chosen, colour, face, label in (
-        (above, _BLUE, _BLUE, "interval above zero"),
-        (~above, _GREY, "white", "interval not above zero"),
+        (starred, _BLUE, _BLUE, star_rule(result)),
+        (~starred, _GREY, "white", "not so"),
     ):
         if chosen.any():
             part, heights = table[chosen], positions[chosen]
@@ -92,7 +93,8 @@ def draw_intervals(result: Result, figure: Any, top: int = TOP, ax: Axes | None 
     )
     heading = f"Importance for {shortened(result.target)}"
     if len(table) < len(result.table):
-        heading += f"\nthe first {len(table):,} of {len(result.table):,} features"
+        heading += f": the first {len(table):,} of {len(result.table):,} features"
+    heading = f"{heading}\n{headline(result)}".rstrip()
     ax.set_title(heading, loc="left", pad=22, parse_math=False)
     ax.legend(
         loc="lower left",

@@ -6,8 +6,9 @@ from importlib.metadata import version
 from typing import TYPE_CHECKING
 
 from vimpci.inference.jackknife import Jackknife
-from vimpci.report.spelling import percent, rounded
-from vimpci.report.summary import level_name, metric_name
+from vimpci.report.performance import metric_name, prediction
+from vimpci.report.spelling import percent
+from vimpci.report.summary import level_name
 from vimpci.tables.wording import counted, listed, printable
 
 if TYPE_CHECKING:
@@ -17,6 +18,9 @@ _REFERENCES = {
     "Bartlett et al., 2015": "Bartlett, J. W., Seaman, S. R., White, I. R. and Carpenter, J. R. "
     "(2015). Multiple imputation of covariates by fully conditional specification: accommodating "
     "the substantive model. Statistical Methods in Medical Research 24(4), 462–487.",
+    "Benjamini and Hochberg, 1995": "Benjamini, Y. and Hochberg, Y. (1995). Controlling the false "
+    "discovery rate: a practical and powerful approach to multiple testing. Journal of the Royal "
+    "Statistical Society B 57(1), 289–300.",
     "Breiman, 2001": "Breiman, L. (2001). Random forests. Machine Learning 45(1), 5–32.",
     "Chipman et al., 2010": "Chipman, H. A., George, E. I. and McCulloch, R. E. (2010). BART: "
     "Bayesian additive regression trees. The Annals of Applied Statistics 4(1), 266–298.",
@@ -27,6 +31,8 @@ _REFERENCES = {
     "Ishwaran and Lu, 2019": "Ishwaran, H. and Lu, M. (2019). Standard errors and confidence "
     "intervals for variable importance in random forest regression, classification, and survival. "
     "Statistics in Medicine 38(4), 558–582.",
+    "Nembrini et al., 2018": "Nembrini, S., König, I. R. and Wright, M. N. (2018). The revival of "
+    "the Gini importance? Bioinformatics 34(21), 3711–3718.",
     "Rubin, 1987": "Rubin, D. B. (1987). Multiple Imputation for Nonresponse in Surveys. Wiley.",
     "Shao and Wu, 1989": "Shao, J. and Wu, C. F. J. (1989). A general theory for jackknife "
     "variance estimation. The Annals of Statistics 17(3), 1176–1197.",
@@ -76,7 +82,9 @@ def _data(result: Result) -> list[str]:
     sentences = [
         f"We predicted {printable(result.target)} from {counted(n_features, 'feature')} with a "
         f"random {result.task} forest (Breiman, 2001) of {counted(settings.n_trees, 'tree')}, "
-        f"using {rows}."
+        f"using {rows}.",
+        f"Each node tried {counted(settings.mtry, 'feature')} (mtry), and the node size, below "
+        f"which nodes were not split, was {settings.node_size:,}.",
     ]
     if not result.n_missing:
         return [*sentences, "No feature had missing values."]
@@ -96,9 +104,18 @@ def _importance(result: Result) -> list[str]:
     definition = _KINDS[settings.kind].format(metric=metric_name(result))
     sentences = [
         f"A feature's importance is {definition}; it was shuffled {_times(settings.n_shuffles)} "
-        f"for each tree. The forest's out-of-bag {metric_name(result)} was "
-        f"{rounded(result.oob_error)}."
+        f"for each tree."
     ]
+    if settings.corrected:
+        sentences.append(
+            "To remove its bias for related features, the trees could also split on shadow "
+            "features, a copy of the table with its rows in random order, and each shadow's "
+            "importance was subtracted (as Nembrini et al., 2018, do for impurity)."
+        )
+    forest = "The forest"
+    if settings.corrected:
+        forest = f"A forest of {counted(result.resampled.forest.n_trees, 'tree')} without shadows"
+    sentences.append(f"{forest} predicted as follows: {prediction(result)}.")
     if settings.groups:
         groups = listed(map(printable, settings.groups), most=10)
         sentences.append(f"The columns of each group ({groups}) were shuffled together.")
@@ -131,6 +148,9 @@ def _intervals(result: Result) -> list[str]:
     return [
         *sentences,
         f"The {level_name(settings.level)} intervals {form} and are not adjusted for multiplicity.",
+        "The one-sided p-values were adjusted to q-values (Benjamini and Hochberg, 1995), and "
+        "features were reported whose interval lay above zero"
+        + (f" with q ≤ {settings.fdr:g}." if settings.fdr < 1 else "."),
     ]
 
 

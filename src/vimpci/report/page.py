@@ -11,6 +11,7 @@ import jinja2
 import numpy as np
 
 from vimpci.report.methods import methods
+from vimpci.report.performance import headline
 from vimpci.report.spelling import percent
 from vimpci.report.summary import facts, headings, legend, rows, title
 from vimpci.tables.wording import counted, listed, printable
@@ -50,7 +51,9 @@ def as_page(result: Result) -> str:
     return _TEMPLATES.get_template("page.html").render(
         _summary(result, None),
         pictures=pictures,
-        n_above=int((result.table["lower"] > 0).sum()),
+        headline=headline(result),
+        n_starred=len(result.starred),
+        corrected=result.settings.corrected,
         incomplete_rows=counted(int(missing.any(axis=1).sum()), "row"),
         n_incomplete_features=int(missing.any(axis=0).sum()),
         max_stripes=figures.TOP,

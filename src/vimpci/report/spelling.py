@@ -34,6 +34,28 @@ def percent(share: float) -> str:
     return ">99%" if 0.99 < share < 1 else f"{share:.0%}"
 
 
+def proportion(share: float) -> str:
+    """A ratio in per cent, which may be negative or above 100.
+
+    Examples
+    --------
+    >>> [proportion(share) for share in (-0.0001, -0.004, 0.0567, 1.234)]
+    ['0.0%', '-0.4%', '5.7%', '123%']
+    """
+    return f"{share:z.1%}" if abs(share) < 0.0995 else f"{share:.0%}"
+
+
+def probability(value: float) -> str:
+    """A p-value or q-value.
+
+    Examples
+    --------
+    >>> [probability(value) for value in (1e-9, 0.0123, 0.104, 0.4)]
+    ['<0.001', '0.012', '0.104', '0.400']
+    """
+    return "<0.001" if value < 0.001 else f"{value:.3f}"
+
+
 def number_format(values: np.ndarray, errors: np.ndarray) -> Callable[[float], str]:
     """One format for `values`, which gives their typical standard error two digits.
 

@@ -4,40 +4,34 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from vimpci.report.spelling import number_format, percent, rounded, shortened
-from vimpci.tables.wording import counted, printable
+from vimpci.report.performance import metric_name, prediction, units
+from vimpci.report.spelling import (
+    number_format,
+    percent,
+    probability,
+    proportion,
+    rounded,
+    shortened,
+)
+from vimpci.tables.wording import counted, listed, printable
 
 if TYPE_CHECKING:
     from vimpci.analysis.result import Result
 
-_METRICS = {
-    "squared_error": ("mean squared error", "squared units of {target}"),
-    "absolute_error": ("mean absolute error", "units of {target}"),
-    "misclassification": ("misclassification rate", "share of rows"),
-    "brier": ("Brier score", "squared probability"),
-    "log_loss": ("log loss", "nats"),
-}
 _KINDS = {"tree": "per tree", "ensemble": "of the ensemble"}
+_MOST_CLASSES = 8
 
 
 class Row(NamedTuple):
     """One feature's line of the table."""
 
     feature: str
-    above_zero: bool
+    starred: bool
     cells: list[str]
 
 
 def title(result: Result) -> str:
     return f"Permutation importance for predicting {printable(result.target)}"
-
-
-def metric_name(result: Result) -> str:
-    return _METRICS[result.settings.metric][0]
-
-
-def units(result: Result) -> str:
-    return _METRICS[result.settings.metric][1].format(target=shortened(result.target))
 
 
 def level_name(level: float) -> str:
@@ -46,30 +40,33 @@ def level_name(level: float) -> str:
 
 def facts(result: Result) -> dict[str, str]:
     """What was computed, and on what: an importance means nothing without these."""
-    settings = result.settings
-    task = result.task + (f", {len(result.classes)} classes" if result.classes else "")
+    settings, level = result.settings, level_name(result.settings.level)
     size = counted(result.n_rows, "row")
     if result.n_clusters:
         size += f" in {counted(result.n_clusters, 'cluster')}"
-    error = f"{rounded(result.oob_error)} for the forest of {counted(settings.n_trees, 'tree')}"
-    baseline = rounded(result.table["baseline_error"].iloc[0])
-    level = level_name(settings.level)
-    return {
-        "Task": f"{task}; {size}, {counted(len(result.features), 'feature')}",
-        "Importance": f"rise in out-of-bag error {_KINDS[settings.kind]}, "
+    counts = (f"{shortened(label, 24)} {n:,}" for label, n in result.class_counts.items())
+    trees = counted(settings.n_trees, "tree") + " for each set" * (settings.imputations > 1)
+    found = {
+        "Prediction": prediction(result),
+        "Classes": listed(counts, most=_MOST_CLASSES),
+        "Task": f"{result.task}; {size}, {counted(len(result.features), 'feature')}",
+        "Forest": f"{trees}; {counted(settings.mtry, 'feature')} per node; "
+        f"node size {settings.node_size:,}",
+        "Importance": f"rise in out-of-bag error {_KINDS[settings.kind]}"
+        + ", corrected" * settings.corrected
+        + f"; baseline {rounded(result.table['baseline_error'].iloc[0])}; "
         + counted(settings.n_shuffles, "shuffle"),
         "Metric": f"{metric_name(result)} ({units(result)})",
-        "Out-of-bag error": error
-        + (f"; baseline {baseline} per tree" if settings.kind == "tree" else " (the baseline)"),
         "Missing cells": _imputation(result),
         "Intervals": f"{level}, {settings.preset} method; seed {settings.seed}",
     }
+    return {name: fact for name, fact in found.items() if fact}
 
 
 def headings(result: Result) -> list[str]:
     """The headings of `Row.cells`."""
     level = level_name(result.settings.level)
-    names = ["importance", "se", f"{level} lower", "upper", "permuted error"]
+    names = ["share", "importance", "se", f"{level} lower", "upper", "p", "q"]
     return [*names, "missing", "imputation"] if result.n_missing else names
 
 
@@ -78,25 +75,42 @@ def rows(result: Result, limit: int | None = None) -> list[Row]:
     table = result.table.iloc[:limit]
     spell = number_format(table[["lower", "upper"]].to_numpy(), table["se"].to_numpy())
     spelt = []
-    for row in table.itertuples():
-        cells = [*map(spell, (row.importance, row.se, row.lower, row.upper))]
-        cells.append(spell(row.permuted_error))
+    for row, starred in zip(table.itertuples(), result.is_starred, strict=False):
+        interval = map(spell, (row.se, row.lower, row.upper)) if row.lower < row.upper else "???"
+        cells = [proportion(row.share), spell(row.importance), *interval]
+        cells += [probability(row.p_value), probability(row.q_value)]
         if result.n_missing:
             cells += [percent(row.missing_share), percent(row.imputation_share)]
-        spelt.append(Row(printable(row.feature), row.lower > 0, cells))
+        spelt.append(Row(printable(row.feature), starred, cells))
     return spelt
+
+
+def star_rule(result: Result) -> str:
+    """What a star says."""
+    fdr = result.settings.fdr
+    return "interval above zero" + f", at a false discovery rate q ≤ {fdr:g}" * (fdr < 1)
 
 
 def legend(result: Result, limit: int | None = None) -> list[str]:
     """The lines under a table of `limit` rows."""
-    lines = ["* the interval lies above zero"]
+    table, starred = result.table, result.is_starred
+    lines = [
+        f"* {star_rule(result)}",
+        "share: the importance over the error of guessing; p: one-sided, for no importance",
+    ]
     if result.n_missing:
         lines.append("missing: share of cells; imputation: share of variance due to imputation")
-    if limit and (n_hidden := len(result.table) - limit) > 0:
-        n_above = int((result.table["lower"].iloc[limit:] > 0).sum())
+    if (table["lower"] == table["upper"]).iloc[:limit].any():
+        lines.append("?: the importance never varied, so its uncertainty could not be estimated")
+    if n_held_back := int(((table["lower"] > 0) & ~starred).sum()):
         lines.append(
-            f"Not shown: {counted(n_hidden, 'more feature')}, {n_above:,} of them above zero. "
-            "The CSV output and .table hold them all."
+            f"Above zero without a star: {counted(n_held_back, 'feature')}, which among "
+            f"{len(table):,} could be chance."
+        )
+    if limit and (n_hidden := len(table) - limit) > 0:
+        lines.append(
+            f"Not shown: {counted(n_hidden, 'more feature')}, {starred.iloc[limit:].sum():,} of "
+            "them starred. The CSV output and .table hold them all."
         )
     return lines
 

@@ -15,16 +15,17 @@ if TYPE_CHECKING:
 
 _MAX_ROWS = 60
 _LINE_WIDTH = 100
+_NAME_WIDTH = 15
 
 
 def as_text(result: Result) -> str:
     """The facts, the table and the notes."""
     table = [["feature", "", *headings(result)]]
     for row in rows(result, _MAX_ROWS):
-        table.append([shortened(row.feature), "*" if row.above_zero else "", *row.cells])
+        table.append([shortened(row.feature), "*" if row.starred else "", *row.cells])
     paragraphs = [
         [title(result)],
-        [f"{name:<18}{fact}" for name, fact in facts(result).items()],
+        [line for name, fact in facts(result).items() for line in _fact_lines(name, fact)],
         _aligned(table),
         legend(result, _MAX_ROWS),
         [
@@ -33,6 +34,12 @@ def as_text(result: Result) -> str:
         ],
     ]
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
+
+
+def _fact_lines(name: str, fact: str) -> list[str]:
+    """A long fact takes a line for each of its parts."""
+    parts = fact.split("; ") if _NAME_WIDTH + len(fact) > _LINE_WIDTH else [fact]
+    return [f"{'' if k else name:<{_NAME_WIDTH}}{part}" for k, part in enumerate(parts)]
 
 
 def _aligned(table: list[list[str]]) -> list[str]:

@@ -172,6 +172,21 @@ def fractions(builder: Any, words: Any) -> Any:
     return builder.fmul(whole, _FLOATS(2.0**-24))
 
 
+@_instruction(Lanes, Lanes)
+def root(builder: Any, lanes: Any) -> Any:
+    signature, name = ir.FunctionType(_FLOATS, [_FLOATS]), f"llvm.sqrt.v{WIDTH}f32"
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), [lanes])
+
+
+@_instruction(Lanes, _Floats, Lanes)
+def look_up(builder: Any, array: Any, places: Any) -> Any:
+    indices, found = builder.fptosi(places, _INTS), places
+    for i in map(_INT, range(WIDTH)):
+        number = builder.load(builder.gep(array, [builder.extract_element(indices, i)]))
+        found = builder.insert_element(found, number, i)
+    return found
+
+
 splat = Instruction(Lanes, (Lanes,), lambda _, lanes: lanes)
 where = Instruction(Lanes, (Mask, Lanes, Lanes), ir.IRBuilder.select)
 lane = Instruction(types.float32, (Lanes, types.intp), ir.IRBuilder.extract_element)

@@ -16,8 +16,9 @@ import numpy as np
 
 from vimpci.runtime import instructions
 
-WIDTH, FLAGS_AT_ONCE = instructions.WIDTH, instructions.FLAGS_AT_ONCE
-PAIR_STARTS, Lanes = instructions.PAIR_STARTS, instructions.Lanes
+WIDTH = instructions.WIDTH
+FLAGS_AT_ONCE = instructions.FLAGS_AT_ONCE
+PAIR_STARTS = instructions.PAIR_STARTS
 
 
 def lane_table(n_rows: int) -> np.ndarray:
@@ -116,6 +117,18 @@ def where(mask: np.ndarray, chosen: Any, otherwise: Any) -> PlainLanes:
 def add_where(mask: np.ndarray, sums: Any, amount: Any) -> PlainLanes:
     """Add `amount` in the lanes of `mask`, sooner than `where` can. No sum may be minus zero."""
     return where(mask, sums + amount, sums)
+
+
+@instructions.root.compiles
+def root(lanes: PlainLanes) -> PlainLanes:
+    """The square root of each lane."""
+    return PlainLanes(np.sqrt(lanes.numbers))
+
+
+@instructions.look_up.compiles
+def look_up(array: np.ndarray, places: PlainLanes) -> PlainLanes:
+    """``array.flat[int(place)]`` for each lane of `places`."""
+    return PlainLanes(np.concatenate([_stretch(array, place, 1) for place in places.numbers]))
 
 
 @instructions.lane.compiles

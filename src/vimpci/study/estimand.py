@@ -1,11 +1,12 @@
 """What a scenario gives intervals for: features, groups of them, or differences."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vimpci.forest.settings import Measure
+from vimpci.dataset import Dataset
+from vimpci.forest.settings import Measure, preset_measure
 
 
 @dataclass(frozen=True)
@@ -38,11 +39,12 @@ class Estimand:
         sign, terms = ("-", self.differences) if self.differences else ("+", [*self.groups, *alone])
         return {sign.join(f"x{j}" for j in term): [j - 1 for j in term] for term in terms}
 
-    def measure(self, n_features: int) -> Measure:
+    def measure(self, preset: str, data: Dataset) -> Measure:
         """What to ask of the forest."""
+        measure, n_features = preset_measure(preset, self.kind, data.n_classes), data.X.shape[1]
         if not self.groups:
-            return Measure(self.kind)
+            return measure
         codes = np.empty(n_features, np.int64)
         for code, columns in enumerate(self.terms(n_features).values()):
             codes[columns] = code
-        return Measure(self.kind, groups=codes)
+        return replace(measure, groups=codes)

@@ -32,7 +32,7 @@ def is_identifier(column: Column) -> bool:
     if named_like_identifier(column.name):
         return len(np.unique(values)) > 0.9 * len(values)
     first, steps = values.min(), np.diff(values)
-    if 1800 <= first <= 2100 or _MEASURE.search(_words(column.name)):
+    if 1800 <= first <= 2100 or _MEASURE.search(name_words(column.name)):
         return False
     if (steps > 0).all() or (steps < 0).all():  # some rows may have been filtered out
         return bool(np.mean(np.abs(steps) == 1) >= 0.75)
@@ -54,9 +54,10 @@ def named_like_identifier(name: Hashable) -> bool:
     >>> [named_like_identifier(n) for n in ("PassengerId", "case no.", "acid", "copy number")]
     [True, True, False, False]
     """
-    return bool(_LABEL.fullmatch(_words(name)))
+    return bool(_LABEL.fullmatch(name_words(name)))
 
 
-def _words(name: Hashable) -> str:
+def name_words(name: Hashable) -> str:
+    """The words of a name, in lower case and one space apart."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name))
     return " ".join(re.findall(r"[^\W_]+", spaced.lower()))

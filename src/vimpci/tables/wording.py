@@ -36,8 +36,10 @@ def option(keyword: str, value: object = None) -> str:
     if not _in_shell.get():
         return keyword if value is None else f"{keyword}={value!r}"
     flag = "--" + _FLAGS.get(keyword, keyword).replace("_", "-")
-    if value is None:
+    if value is None or value is True:
         return flag
+    if value is False:
+        return f"--no-{flag[2:]}"
     if isinstance(value, dict):
         value = [f"{name}={item}" for name, item in value.items()]
     words = [printable(item) for item in (value if isinstance(value, list) else [value])]

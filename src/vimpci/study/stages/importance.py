@@ -1,9 +1,11 @@
 """Importance and its resampling variance on every completed data set."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from vimpci.dataset import Dataset
-from vimpci.forest.settings import ForestSettings
+from vimpci.forest.settings import FORESTS
 from vimpci.inference.estimates import Estimates, estimate
 from vimpci.study.batch import Arrays, Batch, Inputs, Settings
 from vimpci.study.estimand import Estimand
@@ -26,11 +28,11 @@ def importance(
     """The fields of `Estimates` on the axes (replicate, function, set, term), and `checks`.
 
     Without imputed cells, incomplete rows are left out. If too few remain, the estimates are NaN.
-    `preset` names the importance and forest, as in `truth`; both presets measure the same.
+    `preset` names the importance and forest, as in `truth`.
     """
     # `data` may be an IncompleteTarget: take `y` only from ``data.completed(...)``.
     replicates, asked = Batch(**batch), Estimand(**estimand)
-    method, grown = make_variance(**variance), ForestSettings(**forest)
+    method, grown = make_variance(**variance), replace(FORESTS[preset], **forest)
     unused = inputs["cells"]["cells"][:sets] if "cells" in inputs else None
     found, checks = [], []
     for data, seed in replicates.datasets(inputs, "importance", imputer):
@@ -43,7 +45,7 @@ def importance(
         if len(data.y) < FEWEST_COMPLETE_ROWS:
             found.append(np.full((len(Estimates._fields), 1, len(asked.terms(n_features))), np.nan))
         else:
-            resampled = estimate(data, cells, seed, method, grown, asked.measure(n_features))
+            resampled = estimate(data, cells, seed, method, grown, asked.measure(preset, data))
             found.append(np.array(resampled.summary(asked.pairs)))
     fields = np.moveaxis(replicates.stack(found), 2, 0)
     return {**dict(zip(Estimates._fields, fields, strict=True)), "checks": replicates.stack(checks)}

@@ -1,11 +1,14 @@
 """The ground truth's raw material: importances on many complete data sets."""
 
+from dataclasses import replace
+
 from vimpci.forest.importance import importance
-from vimpci.forest.settings import ForestSettings
+from vimpci.forest.settings import FORESTS
 from vimpci.study.batch import Arrays, Batch, Inputs, Settings
 from vimpci.study.estimand import Estimand
-from vimpci.study.models import N_FEATURES
 from vimpci.study.population import Population
+
+_MOST_TREES = 100  # of a corrected importance, whose mean they do not change
 
 
 def truth(
@@ -19,14 +22,18 @@ def truth(
 ) -> Arrays:
     """For each function, importances of shape (data sets, terms). No replicate shares the data.
 
-    `preset` names the importance and forest, as in `importance`; both presets measure the same.
+    `preset` names the importance and forest, as in `importance`.
     """
     datasets, asked = Batch(**batch), Estimand(**estimand)
     populations = {name: Population(name, **population) for name in datasets.functions}
-    grown, measure = ForestSettings(**forest), asked.measure(N_FEATURES)
+    grown = replace(FORESTS[preset], **forest)
     found = []
     for function, seed in datasets.seeds("truth"):
         data = populations[function].draw(datasets.n, seed.child("data").rng())
-        values = importance(data, seed.child("forest"), grown, measure).values
+        measure = asked.measure(preset, data)
+        sized = (
+            replace(grown, n_trees=min(grown.n_trees, _MOST_TREES)) if measure.corrected else grown
+        )
+        values = importance(data, seed.child("forest"), sized, measure).values
         found.append([values[a] - values[b] for a, b in asked.pairs] or values)
     return dict(zip(datasets.functions, datasets.stack(found).swapaxes(0, 1), strict=True))

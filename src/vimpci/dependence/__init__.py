@@ -1,0 +1,1 @@
+"""Finds rows that depend on each other, so that they are resampled together."""

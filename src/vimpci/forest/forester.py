@@ -1,0 +1,95 @@
+"""Forests on one table. Each tree is scored as it is grown; no forest is kept."""
+
+import threading
+from copy import copy
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from vimpci.forest.exact import Recoding, grow_recoded, make_recoding
+from vimpci.forest.grow import Nursery, make_nursery
+from vimpci.forest.permute import Course, Plan, Tally, make_course, score
+from vimpci.forest.ranks import Ranked
+from vimpci.forest.scoring import Importance, Scorer
+from vimpci.forest.settings import ForestSettings, Measure, Rules
+from vimpci.runtime.draws import restart
+from vimpci.runtime.jit import kernel
+from vimpci.runtime.seeds import Seed
+from vimpci.runtime.workers import SERIAL, Workers
+
+_CELLS_PER_TASK = 640_000  # a few milliseconds of work, unless one tree takes longer
+
+
+def tree_blocks(n_trees: int, n_cells: int) -> list[range]:
+    """The trees of each task. Sums are taken per task, so this must not depend on the threads."""
+    size = max(1, _CELLS_PER_TASK // n_cells)
+    return [range(first, min(first + size, n_trees)) for first in range(0, n_trees, size)]
+
+
+class _Room(NamedTuple):
+    recoding: Recoding
+    nursery: Nursery
+    course: Course
+
+
+class Forester:
+    """Grows forests on one table and on its variants, reusing ranks and working memory."""
+
+    def __init__(self, data: Ranked, forest: ForestSettings, measure: Measure) -> None:
+        self.data = self._whole = data
+        self.n_trees = forest.n_trees
+        self.rules = forest.rules(data.ranks.shape[1], data.n_classes)
+        self.scorer = Scorer(measure, data.ranks.shape[1], data.n_classes)
+        self._thread = threading.local()
+
+    def on(self, data: Ranked, n_trees: int | None = None) -> "Forester":
+        """A forester with the same rules for other `data`, which may not be larger."""
+        other = copy(self)
+        other.data, other.n_trees = data, n_trees or self.n_trees
+        return other
+
+    def subsample(self, units: np.ndarray, n_trees: int | None = None) -> "Forester":
+        """A forester for the given rows or clusters alone, with the same rules."""
+        return self.on(self.data.subsample(units), n_trees)
+
+    def half(self, units: np.ndarray, n_trees: int) -> "Forester":
+        """Likewise for half of them, with nodes of half the size, so trees keep their shape."""
+        half, (_, min_split, _, ridge) = self.subsample(units, n_trees), self.rules
+        half.rules = self.rules._replace(min_split=max(2, min_split // 2), ridge=ridge // 2)
+        return half
+
+    def importance(self, seed: Seed, workers: Workers = SERIAL) -> Importance:
+        """Grow one forest and measure its importances, uncorrected."""
+        n_rows, n_features = self.data.ranks.shape
+        n_cells = n_rows * (n_features if self.rules.n_thresholds else self.rules.mtry)
+        blocks = tree_blocks(self.n_trees, n_cells)
+        return self.scorer.run(partial(self._add_trees, seed), blocks, self.data.y, workers)
+
+    def _add_trees(self, seed: Seed, trees: range, plan: Plan, tally: Tally) -> None:
+        if not hasattr(self._thread, "room"):
+            nursery = make_nursery(self._whole)
+            course = make_course(len(self._whole.y), len(nursery.tree.left), len(tally.rises))
+            self._thread.room = nursery, course
+        room = _Room(make_recoding(self.data, self.rules), *self._thread.room)
+        span = trees.start, trees.stop
+        _grow_and_score(self.data, self.rules, room, plan, tally, seed.stream(), span)
+
+
+@kernel
+def _grow_and_score(
+    data: Ranked,
+    rules: Rules,
+    room: _Room,
+    plan: Plan,
+    tally: Tally,
+    stream: np.ndarray,
+    trees: tuple[int, int],
+) -> None:
+    key, (recoding, nursery, course) = stream[0], room
+    ranks = recoding.data.ranks
+    for number in range(*trees):
+        restart(stream, key, number)
+        n_nodes, n_in_bag = grow_recoded(data, recoding, rules, nursery, stream)
+        out_of_bag = nursery.rows[n_in_bag : len(data.y)]
+        score(nursery.tree, n_nodes, ranks, data.y, out_of_bag, plan, course, tally, stream)

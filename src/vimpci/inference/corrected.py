@@ -1,0 +1,71 @@
+"""The corrected importance of each completed set, from as many trees as the findings need."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from vimpci.forest.ranks import Ranked
+from vimpci.forest.settings import ForestSettings, Measure
+from vimpci.forest.shadows import Shadowed, with_shadows
+from vimpci.inference.chance import Chance, from_shadows, seed_agreement
+from vimpci.runtime.seeds import Seed
+from vimpci.runtime.workers import Workers
+
+_FEWEST_TREES, _MOST_TREES = 480, 32_000  # over all sets
+_FEWEST_TREES_PER_SET = 80  # or the forests' noise would drown the variance between sets
+_MOST_WORK = 1e9  # trees times rows times features per node: some twenty seconds on one core
+_GROWTH = 4
+_ENOUGH_AGREEMENT = 0.8  # its estimate errs on the low side
+
+
+class Corrected(NamedTuple):
+    """The first axis of the arrays is the completed set."""
+
+    importance: np.ndarray
+    baseline: np.ndarray
+    chance: Chance
+    n_trees: int  # for each set
+
+
+def corrected_importances(
+    ranked: Callable[[int], Ranked],
+    n_sets: int,
+    forest: ForestSettings,
+    measure: Measure,
+    seed: Seed,
+    workers: Workers,
+) -> Corrected:
+    """Grow larger forests until another seed would find nearly the same features.
+
+    Each round starts afresh, so the result is that of asking for its number of trees at once.
+    """
+
+    def on_set(n_trees: int, number: int) -> Shadowed:
+        sized = replace(forest, n_trees=n_trees)
+        return with_shadows(ranked(number), sized, measure, seed.child(number), n_sets, workers)
+
+    for n_trees in _rounds(ranked(0), n_sets, forest):
+        label = f"{n_trees * n_sets:,} trees"
+        sets = list(workers.map(partial(on_set, n_trees), range(n_sets), label))
+        chance = from_shadows(sets)
+        importance = np.array([one.real for one in sets]) - chance.bias
+        if seed_agreement(importance.mean(axis=0), chance, n_sets) >= _ENOUGH_AGREEMENT:
+            break
+    return Corrected(importance, np.array([one.baseline for one in sets]), chance, sets[0].n_trees)
+
+
+def _rounds(data: Ranked, n_sets: int, forest: ForestSettings) -> list[int]:
+    """The trees for each set in each round."""
+    if not forest.extensible:
+        return [forest.n_trees]
+    n_rows, n_features = data.ranks.shape
+    affordable = _MOST_WORK / (n_rows * forest.rules(n_features, data.n_classes).mtry)
+    rounds = [max(_FEWEST_TREES_PER_SET, math.ceil(_FEWEST_TREES / n_sets))]
+    most = int(min(_MOST_TREES, affordable) / n_sets) // 80 * 80
+    while 2 * rounds[-1] <= most:
+        rounds.append(min(_GROWTH * rounds[-1], most))
+    return rounds

@@ -1,0 +1,54 @@
+"""How well the forest predicts, in words, and the metric that it is measured by."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from vimpci.report.spelling import percent, rounded, shortened
+
+if TYPE_CHECKING:
+    from vimpci.analysis.result import Result
+
+_METRICS = {
+    "squared_error": ("mean squared error", "squared units of {target}"),
+    "absolute_error": ("mean absolute error", "units of {target}"),
+    "misclassification": ("misclassification rate", "share of rows"),
+    "brier": ("Brier score", "squared probability"),
+    "log_loss": ("log loss", "nats"),
+}
+_HARDLY = 0.02  # of the error of guessing
+
+
+def metric_name(result: Result) -> str:
+    return _METRICS[result.settings.metric][0]
+
+
+def units(result: Result) -> str:
+    return _METRICS[result.settings.metric][1].format(target=shortened(result.target))
+
+
+def headline(result: Result) -> str:
+    """R² or AUC, and whether that is any better than guessing."""
+    scores = result.performance
+    explained = scores.get("r_squared", 1 - scores["error"] / scores["guessing_error"])
+    parts = []
+    if explained < _HARDLY:
+        parts.append(f"{'hardly' if explained > 0 else 'no'} better than guessing")
+    if "auc" in scores:
+        parts.append(f"out-of-bag AUC {scores['auc']:.3f} (guessing: 0.5)")
+    elif "r_squared" in scores:
+        parts.append(f"out-of-bag R² {explained:z.3f} (guessing: 0)")
+    return "; ".join(parts)
+
+
+def prediction(result: Result) -> str:
+    """The headline, then each out-of-bag error beside that of guessing."""
+    scores = result.performance
+    errors = {metric_name(result): (scores["error"], scores["guessing_error"])}
+    shares = [count / result.n_rows for count in result.class_counts.values()]
+    if "brier" in scores:
+        errors.setdefault("Brier score", (scores["brier"], sum(p * (1 - p) for p in shares) / 2))
+    parts = [f"{name} {rounded(a)} (guessing: {rounded(b)})" for name, (a, b) in errors.items()]
+    if "accuracy" in scores and result.settings.metric != "misclassification":
+        parts.append(f"{percent(scores['accuracy'])} right (guessing: {percent(max(shares))})")
+    return "; ".join(filter(None, [headline(result), *parts]))
