@@ -8,6 +8,7 @@ import numpy as np
 from vimpci.analysis.presets import PRESETS
 from vimpci.dataset import Dataset
 from vimpci.forest.importance import importance
+from vimpci.forest.settings import FORESTS, preset_measure
 from vimpci.imputers.registry import find_imputer
 from vimpci.inference.estimates import estimate
 from vimpci.runtime.seeds import Seed
@@ -20,7 +21,7 @@ DROPPED = {"california": [], "bike": ["instant", "dteday", "casual", "registered
 
 
 def coverage(name: str, folder: Path, seed: Seed, replicates: int, truths: int) -> Iterator[Row]:
-    """For each rate and preset, the mean coverage of one table's features."""
+    """For each rate and preset, the mean coverage of one table's features, by its own truth."""
     values = read_dataset(name, folder).drop(columns=DROPPED[name]).to_numpy(float)
     population = Dataset.numeric(values[:, :-1], values[:, -1])
 
@@ -28,13 +29,18 @@ def coverage(name: str, folder: Path, seed: Seed, replicates: int, truths: int) 
         for own in (seed.child(name, purpose, number) for number in range(count)):
             yield population.rows(own.rng().choice(len(values), N_ROWS, replace=False)), own
 
-    truth = np.mean([importance(*sample).values for sample in samples("truth", truths)], axis=0)
+    engines = {key: (FORESTS[key], preset_measure(key, "tree", 0)) for key in PRESETS}
+    true = {
+        method: np.mean([importance(*s, *engine).values for s in samples("truth", truths)], axis=0)
+        for method, engine in engines.items()
+    }
     for rate in RATES:
         for method, preset in PRESETS.items():
             fill, variance, hits = find_imputer(preset.imputer), preset.variance, []
             for data, own in samples("analysis", replicates):
                 holes = deleted(data, mcar(data, rate, own.child("holes").rng()))
                 cells = fill(holes, own.child("impute"), preset.n_sets if rate else 1)
-                found = variance.pool(estimate(holes, cells, own, variance).summary())
+                resampled = estimate(holes, cells, own, variance, *engines[method])
+                found, truth = variance.pool(resampled.summary()), true[method]
                 hits.append(np.mean((found.lower <= truth) & (truth <= found.upper)))
             yield {"dataset": name, "rate": rate, "preset": method} | mean_row("coverage", hits)
