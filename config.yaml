@@ -37,7 +37,7 @@ simulation:
 
 # How the parts `simulation` and `benchmark` depart from the plainest reading of the paper:
 # any of target_deleted, mar_of_all_rows, no_matching, calendar_factors. See docs/readings.md.
-reading: []
+reading: [target_deleted]
 
 # A method is an imputer, a variance and the number of completed sets that it pools. Its preset
 # names its forest and importance, and so the truth that it is judged against.
@@ -114,7 +114,7 @@ readings:
   chunk: 10
   simulation: {} # how its design differs from the one above
   datasets: [boston, california, concrete, wine, bike]
-  rows: 2000 # sampled from the larger data sets
+  rows: 25000 # the most that it takes of a data set; none has so many
   tried:
     - [target_deleted]
     - [target_deleted, mar_of_all_rows]
@@ -133,6 +133,7 @@ scales:
   # The run whose tables are committed under paper/.
   release:
     replicates: {paper: 100, ours: 50, ablation: 50, extensions: 50, extensions_truth: 250}
+    readings: {rows: 2000}
     benchmark:
       datasets:
         california: {paper: 10, ours: 10}
@@ -172,7 +173,6 @@ scales:
       Jackknife: {n_subsamples: 10}
     ablation:
       - {size: 100, mechanism: mar, rate: 0.3}
-    reading: [target_deleted]
     extensions: {only: [n60]}
     readings: {<<: *brief, datasets: [], tried: [[mar_of_all_rows, no_matching]]}
     benchmark:

@@ -17,8 +17,7 @@ matching, and it names none. And it does not say how Bike's calendar is coded.
   #let points(one) = fixed(one.points, digits: 1)
 
   We ran the original's methods under #counted(readings.len(), "reading"), with
-  #counted(trial.replicates, "replicate") on a seed of their own (#trial.seed), and with at most
-  #trial.rows rows of each real table. A reading gains a point for each claim that it reproduces and half
+  #counted(trial.replicates, "replicate") on a seed of their own (#trial.seed). A reading gains a point for each claim that it reproduces and half
   a point for one that it reproduces in part, and loses a point for each that it refutes. Of the readings
   within #counted(facts.rules.margin, "point") of the best, we take the one that departs least from the
   plain reading. That is #reading-name(trial.chosen), with #points(reading(trial.chosen)) points#if (
@@ -34,6 +33,11 @@ matching, and it names none. And it does not say how Bike's calendar is coded.
     #estimate(figure-of(deleted, "missranger_near_zero")) with it deleted; the original says "close to
     zero". With Rubin's rules under MCAR, mice's coverage less mixgb's goes from
     #estimate(figure-of(plain, "mice_beats_mixgb")) to #estimate(figure-of(deleted, "mice_beats_mixgb")).
+  ]
+
+  #if not trial.whole_bike [
+    The trial takes at most #trial.rows rows of each real table. The claims on Bike ask whether intervals
+    overlap, and fewer rows make them longer, so the trial says little about how its calendar was coded.
   ]
 
   The reading is thus chosen because it agrees with the original. Its own seed keeps chance from

@@ -17,6 +17,7 @@ from vimpci.study.figures.words import ORIGINAL_N, condition_name, mechanism_nam
 from vimpci.study.origins import origin_of
 from vimpci.study.parts import BENCHMARK, OUR_BENCHMARK, OURS, PAPER, part_of
 from vimpci.study.reading import Reading
+from vimpci.study.real_data import SOURCES
 
 Tables = Mapping[str, pd.DataFrame]
 _CELL = ["n", "mechanism", "rate"]
@@ -144,6 +145,7 @@ def _trial(
     trial = origin_of(provenance, "readings")["settings"]["readings"]
     scored = choice.scored_readings(stated, trial["tried"], tables, labels)
     about = {key: trial[key] for key in ("seed", "replicates", "rows")}
+    about["whole_bike"] = trial["rows"] >= SOURCES["bike"].rows
     return about | {"readings": scored, "chosen": choice.choose(scored)}
 
 
