@@ -41,8 +41,8 @@ matching, and it names none. And it does not say how Bike's calendar is coded.
   ]
 
   The reading is thus chosen because it agrees with the original. Its own seed keeps chance from
-  flattering the main run, but the verdicts of @claims-table are no independent test of the claims that
-  move here. They show that the original's results can arise from its text, not that it was run this way.
+  flattering a run under it, but such a run is no independent test of the claims that
+  move here. It can show that the original's results can arise from its text, not that it was run this way.
 
   #let signs = ("reproduced": "+", "partly reproduced": "±", "not reproduced": "−", "undecided": "·")
   #let moving = facts.claims.filter(row => (
@@ -65,7 +65,7 @@ matching, and it names none. And it does not say how Bike's calendar is coded.
       size: 8pt,
       lines: true,
     ),
-    caption: [The claims whose verdict depends on the reading, from #counted(trial.replicates, "replicate"):
+    caption: [The claims whose verdict depends on the reading, numbered as in @claims-table, from #counted(trial.replicates, "replicate"):
       reproduced (+), in part (±), not (−), or undecided (·). The counts are over all
       #facts.claims.len() claims. The chosen reading is
       #numbering("A", readings.position(one => one.departures == trial.chosen) + 1).],

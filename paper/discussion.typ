@@ -12,7 +12,7 @@
 is #outcome("single_fails"), and that Rubin's rules improve on it is #outcome("rubin_improves"). Its
 preference for mice over mixgb under MCAR is #outcome("mice_beats_mixgb"), and its warning against
 $n = 100$ is #outcome("undercover_at_100"). A verdict is a statement about our test of a sentence, under
-a reading that was itself chosen for its agreement (@choice). It is not a finding of error in the original.
+one reading of the text, and @choice shows how much that matters. It is not a finding of error in the original.
 
 *The target.* All intervals here, ours included, are judged against what a forest of this kind would
 find on average in complete data. They do not aim at the population importance, and the expected

@@ -61,7 +61,7 @@
 }
 #let part-names = (
   simulation: "the original’s simulation",
-  ours: "our method on that design",
+  ours: "our method’s simulation",
   extensions: "the extension suite",
   benchmark: "the original’s real data",
   our_benchmark: "our method on real data",

@@ -71,7 +71,7 @@ def test_it_says_which_reading_ran_and_which_parts_are_out_of_date(article, tabl
     )
     assert "under the reading in which mixgb does not match. That is not the reading" in first
     assert "That is the reading in which the response is deleted too" in " ".join(rest)
-    notice = "our method on that design and the extension suite. They measured an older forest."
+    notice = "our method’s simulation and the extension suite. They measured an older forest."
     assert notice in first
     assert notice in " ".join(rest)
 
