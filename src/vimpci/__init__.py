@@ -14,7 +14,7 @@ _HOMES = {
     "analyze": "vimpci.analysis.analyze",
     "impute": "vimpci.analysis.impute",
     "oob_importance": "vimpci.analysis.oob_importance",
-    "read_table": "vimpci.tables.read",
+    "read_table": "vimpci.files.read",
 }
 __all__ = [
     "Difference",
@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from vimpci.analysis.result import Difference, Result
     from vimpci.analysis.selector import ImportanceSelector
     from vimpci.errors import InputError
-    from vimpci.tables.read import read_table
+    from vimpci.files.read import read_table
 else:
 
     def __getattr__(name: str) -> object:

@@ -11,19 +11,21 @@ import re
 import signal
 import sys
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import vimpci
 from vimpci.errors import InputError
-from vimpci.tables.wording import printable, quoted, shell_wording, suggestion
+from vimpci.wording import printable, quoted, shell_wording, suggestion
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from vimpci.analysis.result import Result
+
+_Add = Callable[..., argparse.Action]
 
 _EXAMPLES = """examples:
   vimpci analyze penguins.csv --target species
@@ -39,7 +41,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("vimpci").setLevel(logging.INFO)
     try:
-        options = vars(_parser().parse_args(arguments))
+        options = vars(
+            _parser().parse_args(
+                _with_codes_attached(sys.argv[1:] if arguments is None else arguments)
+            )
+        )
         with shell_wording():
             _analyze(options)
     except InputError as error:
@@ -62,6 +68,26 @@ def _fail(message: str, status: int) -> int:
     return status
 
 
+def _with_codes_attached(arguments: Sequence[str]) -> list[str]:
+    """Spell ``--na -99,-98`` as ``--na=-99,-98``, or its codes would be taken for a flag.
+
+    Examples
+    --------
+    >>> _with_codes_attached(["--na", "-9,-8", "?", "--seed", "1"])
+    ['--na=-9,-8', '--na=?', '--seed', '1']
+    """
+    words: list[str] = []
+    flag = None
+    for word in arguments:
+        if word.startswith("-") and not re.match(r"-(\.?\d|$)", word):
+            flag = word if word in ("--na", "--keep") else None
+        elif flag:
+            words = words[:-1] if words[-1] == flag else words
+            word = f"{flag}={word}"
+        words.append(word)
+    return words
+
+
 class _Parser(argparse.ArgumentParser):
     def __init__(self, **settings: Any) -> None:
         super().__init__(
@@ -71,13 +97,12 @@ class _Parser(argparse.ArgumentParser):
             allow_abbrev=False,
             **settings,
         )
-        self._negative_number_matcher = re.compile(r"-\.?\d")  # `--na -99,-98` has no second flag
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
         options, unknown = super().parse_known_args(args, namespace)
         if unknown and unknown[0].startswith("--"):
             flag = unknown[0].partition("=")[0]
-            flags = (flag for flag in self._option_string_actions if flag.startswith("--"))
+            flags = re.findall(r"--[a-z][a-z-]*", self.format_help())
             raise InputError(f"There is no option {quoted(flag)}. {suggestion(flag, flags)}")
         return options, unknown
 
@@ -105,15 +130,18 @@ def _parser() -> argparse.ArgumentParser:
         "file", metavar="FILE", help="a CSV, TSV, whitespace-separated, Excel or Parquet file"
     )
     command.add_argument("--target", metavar="NAME", required=True, help="the column to predict")
-    _add_output_options(command.add_argument_group("output"))
-    _add_column_options(command.add_argument_group("columns and cells (lists take commas)"))
-    _add_file_options(command.add_argument_group("reading the file (found unless given)"))
-    _add_method_options(command.add_argument_group("method"))
+    _add_output_options(command.add_argument_group("output").add_argument)
+    _add_column_options(
+        command.add_argument_group("columns and cells (lists take commas)").add_argument
+    )
+    _add_file_options(
+        command.add_argument_group("reading the file (found unless given)").add_argument
+    )
+    _add_method_options(command.add_argument_group("method").add_argument)
     return parser
 
 
-def _add_output_options(group: argparse._ArgumentGroup) -> None:
-    add = group.add_argument
+def _add_output_options(add: _Add) -> None:
     add("--format", choices=["text", "csv"], help="with csv, notes go to standard error")
     add(
         "--out",
@@ -135,15 +163,14 @@ def _add_output_options(group: argparse._ArgumentGroup) -> None:
     )
 
 
-def _add_column_options(group: argparse._ArgumentGroup) -> None:
+def _add_column_options(add: _Add) -> None:
     for flag, metavar, purpose in (
         ("--drop", "NAME", "columns to leave out"),
         ("--categorical", "NAME", "columns whose numbers are labels"),
         ("--na", "CODE", "codes that mean missing, as -200; for one column, as age=99"),
         ("--keep", "CODE", "codes that are data, as for --na; columns that are no identifiers"),
     ):
-        group.add_argument(flag, metavar=metavar, nargs="+", action="extend", help=purpose)
-    add = group.add_argument
+        add(flag, metavar=metavar, nargs="+", action="extend", help=purpose)
     add("--task", choices=["regression", "classification"], help="default: from the target")
     add("--cluster", metavar="NAME", help="the column that says which rows belong together")
     add("--independent", action="store_true", help="do not look for copies, panels or series")
@@ -158,8 +185,7 @@ def _add_column_options(group: argparse._ArgumentGroup) -> None:
     )
 
 
-def _add_file_options(group: argparse._ArgumentGroup) -> None:
-    add = group.add_argument
+def _add_file_options(add: _Add) -> None:
     add("--names", metavar="NAME", nargs="+", help="the columns of a file without a header")
     add("--header", metavar="LINE", type=int, help="the line that holds the columns' names")
     add("--sheet", metavar="NAME", help="a workbook's sheet, by name or by number from 1")
@@ -169,8 +195,7 @@ def _add_file_options(group: argparse._ArgumentGroup) -> None:
     add("--date-order", choices=["dmy", "mdy", "ymd"], help="where 01/02/2024 could be either")
 
 
-def _add_method_options(group: argparse._ArgumentGroup) -> None:
-    add = group.add_argument
+def _add_method_options(add: _Add) -> None:
     add(
         "--preset",
         metavar="NAME",

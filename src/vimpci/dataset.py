@@ -5,6 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from vimpci.task import Task
+
 
 @dataclass(frozen=True)
 class Dataset:
@@ -39,6 +41,10 @@ class Dataset:
         """A regression on numeric features."""
         X = np.ascontiguousarray(X, dtype=np.float64)
         return cls(X, np.ascontiguousarray(y, dtype=np.float64), np.zeros(X.shape[1], np.int64))
+
+    @property
+    def task(self) -> Task:
+        return Task.of(self.n_classes)
 
     @cached_property
     def missing(self) -> np.ndarray:

@@ -107,7 +107,7 @@ def test_a_forest_without_out_of_bag_rows_is_refused(X, y):
 
 def test_the_default_is_the_truth_that_the_study_simulates(X, y):
     data, forest = Dataset.numeric(X, y), FORESTS["default"]
-    expected = importance(data, Seed(5), forest, preset_measure("default", "tree", 0))
+    expected = importance(data, Seed(5), forest, preset_measure("default", "tree", data.task))
     found = oob_importance(X, y, random_state=5)
     assert_array_equal(found, expected.values)
     assert found.attrs["corrected"]

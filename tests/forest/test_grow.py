@@ -16,8 +16,8 @@ def one_tree(data, seed=0, measure=None, **settings):
     """The importances of a forest of one tree, that tree, its ranks and its bootstrap draws."""
     forester = Forester(rank(data), ForestSettings(1, **settings), measure or Measure())
     found = forester.importance(Seed(seed))
-    nursery = forester._thread.room[0]
-    return found, nursery.tree, forester.data.ranks, nursery.row_draws.astype(float)
+    growing = forester.memory()[0]
+    return found, growing.tree, forester.data.ranks, growing.row_draws.astype(float)
 
 
 def nodes_with_rows(tree, ranks, draws):

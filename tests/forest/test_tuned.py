@@ -14,7 +14,6 @@ from vimpci.forest.forester import Forester
 from vimpci.forest.importance import importance
 from vimpci.forest.node_size import errors_by_size, with_node_size
 from vimpci.forest.ranks import rank
-from vimpci.forest.scoring import Scorer
 from vimpci.forest.settings import FORESTS, ForestSettings, Measure
 from vimpci.forest.shadows import with_shadows
 from vimpci.runtime.seeds import Seed
@@ -33,7 +32,7 @@ def wave(noise, n_rows=400, seed=0):
 def test_one_pilot_gives_the_errors_of_forests_of_each_size(noise):
     data = wave(noise)
     sizes, errors = errors_by_size(
-        rank(data), TUNED.rules(3, 0)._replace(min_split=2, ridge=0), SERIAL
+        rank(data), TUNED.rules(3, data.task)._replace(min_split=2, ridge=0), SERIAL
     )
     for size, error in list(zip(sizes, errors, strict=True))[::4]:
         exact = ForestSettings(1000, int(size), n_thresholds=None)
@@ -54,9 +53,9 @@ def test_the_root_takes_the_cut_with_the_best_ridged_gain_midway_in_its_gap():
         data = wave(3, 80, seed)
         forester = Forester(rank(data), replace(TUNED, n_trees=1, mtry=3, min_split=60), Measure())
         forester.importance(Seed(seed))
-        nursery, ranks = forester._thread.room[0], forester.data.ranks
-        bag, tree = nursery.row_draws > 0, nursery.tree
-        draws, y = nursery.row_draws[bag].astype(float), data.y[bag]
+        growing, ranks = forester.memory()[0], forester.data.ranks
+        bag, tree = growing.row_draws > 0, growing.tree
+        draws, y = growing.row_draws[bag].astype(float), data.y[bag]
 
         def ridged(left, draws=draws, y=y):
             sides = draws[left].sum() * draws[~left].sum()
@@ -100,7 +99,7 @@ def test_rows_out_of_bag_have_no_say_in_the_order_of_levels():
 def test_folds_and_squares_add_up_the_trees_rises():
     data, folds = rank(wave(0.3, 100)), (np.arange(100) % 7).astype(np.uint8)
     forester = Forester(data, TUNED, Measure(n_shuffles=2))
-    forester.scorer = Scorer(Measure(n_shuffles=2), 3, 0, folds)
+    forester.scorer.keep_apart(folds)
     one, two = (forester.on(data, n_trees).importance(Seed(0)) for n_trees in (1, 2))
     assert two.values.all()
     assert_allclose(two.by_fold.sum(axis=1), two.values)

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from vimpci.dataset import Dataset
 from vimpci.forest.importance import importance
 from vimpci.imputers.bart import bart
-from vimpci.imputers.bart_sampler.model import Chain, Model
+from vimpci.imputers.bart_sampler.model import Model, Sampler
 from vimpci.runtime.seeds import Seed
 from vimpci.runtime.workers import SERIAL, Workers
 
@@ -58,7 +58,7 @@ def test_draws_are_values_observed_in_their_column(rng, n_rows, n_classes, clust
 def test_the_running_totals_match_the_model_worked_out_afresh(rng, n_classes):
     data = holed(mixed(rng, n_classes=n_classes, clustered=True), 0.3, rng)
     model = Model(data)
-    chain = Chain(model, Seed(1), n_trees=10)
+    chain = Sampler(model, Seed(1), n_trees=10)
     chain.advance(300, SERIAL)
     trees, copula, levels, n = chain.trees, chain.copula, chain.levels, model.n_rows
     scores, inputs = chain.state.scores[:, :n], chain.state.inputs[:-1, :n]
@@ -99,7 +99,7 @@ def test_a_set_depends_on_the_seed_and_its_number_alone(rng, clustered):
 
 def test_a_chain_does_not_depend_on_how_it_is_cut_into_calls(rng):
     model = Model(holed(Dataset.numeric(rng.random((50, 3)), rng.random(50)), 0.3, rng))
-    whole, pieces = Chain(model, Seed(1), 10), Chain(model, Seed(1), 10)
+    whole, pieces = Sampler(model, Seed(1), 10), Sampler(model, Seed(1), 10)
     whole.advance(30, SERIAL)
     for _ in range(3):
         pieces.advance(10, SERIAL)

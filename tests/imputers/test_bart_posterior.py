@@ -11,7 +11,7 @@ from scipy.stats import chi2, multivariate_normal
 from vimpci.dataset import Dataset
 from vimpci.imputers.bart_sampler.copula import SLOPE_VARIANCES
 from vimpci.imputers.bart_sampler.levels import EFFECT_VARIANCES
-from vimpci.imputers.bart_sampler.model import Chain, Model
+from vimpci.imputers.bart_sampler.model import Model, Sampler
 from vimpci.imputers.bart_sampler.sweep import (
     OUTLIER_PRIOR,
     OUTLIER_WEIGHT,
@@ -107,7 +107,7 @@ def prior_scores(observed, n_missing, rng):
 def test_cells_and_tree_follow_their_posterior(y):
     rng = np.random.default_rng(0)
     model = Model(table([[0, 1, 2, 3, 4, 5, 6, NAN, NAN]], y))
-    chain, margin = Chain(model, Seed(1), n_trees=1), model.margins[0]
+    chain, margin = Sampler(model, Seed(1), n_trees=1), model.margins[0]
 
     codes = margin.codes_at(prior_scores(model.scores[0, :7].astype(float), 2, rng))
     x = margin.positions[np.hstack([np.tile(np.arange(7), (N_PRIOR, 1)), codes])]
@@ -127,7 +127,7 @@ def test_levels_and_their_effects_follow_their_posterior():
     rng = np.random.default_rng(0)
     known = np.array([0, 0, 0, 1, 1, 2, 2])
     model = Model(table([[*known, NAN, NAN]], [0, 1.3, -1, 1, 2.4, -2, -0.3, 2.1, -1], [3]))
-    chain = Chain(model, Seed(1), n_trees=1)
+    chain = Sampler(model, Seed(1), n_trees=1)
 
     shares = rng.dirichlet(np.bincount(known) * (1 + 1 / known.size), N_PRIOR)
     codes = (rng.random((N_PRIOR, 2, 1)) > shares.cumsum(axis=1)[:, None, :2]).sum(axis=2)
@@ -169,7 +169,10 @@ def test_dependent_levels_follow_their_enumerated_posterior():
     cases = np.array(list(itertools.product(range(3), repeat=5)), float)
     exact = weighted(np.array([*map(look, cases)]), np.array([*map(log_chance, cases)]))[0]
     sampled = visit(
-        Chain(model, Seed(1), 1), lambda chain: look(chain.model.cells(chain.codes())), 8000, gap=10
+        Sampler(model, Seed(1), 1),
+        lambda chain: look(chain.model.cells(chain.codes())),
+        8000,
+        gap=10,
     )
     assert_agree(sampled, (exact, 0))
 
@@ -177,7 +180,7 @@ def test_dependent_levels_follow_their_enumerated_posterior():
 def test_a_slope_and_its_missing_score_follow_their_posterior():
     parent = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10]
     model = Model(table([parent, [1, 0, 3, 2, 6, 4, 5, 9, 7, 8, NAN]], np.zeros(11)))
-    chain = Chain(model, Seed(1), n_trees=1)
+    chain = Sampler(model, Seed(1), n_trees=1)
     x, z = model.scores[0, :11].astype(float), model.scores[1, :10]
 
     variances = SCORE_PRIOR[1] / chi2.ppf((np.arange(2000) + 0.5) / 2000, SCORE_PRIOR[0])
@@ -208,11 +211,13 @@ def test_tied_scores_follow_their_posterior():
     def look(chain):
         return [chain.model.cells(chain.codes())[0], chain.state.scores[0, 2] > 0.5]
 
-    assert_agree(visit(Chain(model, Seed(1), 1), look, gap=20), weighted(kept, np.zeros(len(kept))))
+    assert_agree(
+        visit(Sampler(model, Seed(1), 1), look, gap=20), weighted(kept, np.zeros(len(kept)))
+    )
 
 
 def test_without_information_the_trees_follow_their_prior():
-    chain = Chain(Model(table(np.eye(5), np.arange(5))), Seed(1), n_trees=3)
+    chain = Sampler(Model(table(np.eye(5), np.arange(5))), Seed(1), n_trees=3)
     chain.trees = trees = chain.trees._replace(smallest=1e-6, largest=2e-6, openness=2.0)
     chances = trees.depth_weights - [3, 0, 0, 0]
     chances /= chances.sum()

@@ -11,8 +11,8 @@ from vimpci.imputers.bart import bart
 from vimpci.imputers.bart_sampler import repair
 from vimpci.imputers.bart_sampler.copula import independent, regressions
 from vimpci.imputers.bart_sampler.dependence import guesses, may_be_related
-from vimpci.imputers.bart_sampler.model import Chain, Model
-from vimpci.imputers.bart_sampler.neighbours import Neighbours, choose_predictors
+from vimpci.imputers.bart_sampler.model import Model, Sampler
+from vimpci.imputers.bart_sampler.neighbours import Neighbours, related_features
 from vimpci.runtime.seeds import Seed
 from vimpci.runtime.workers import SERIAL, Workers
 
@@ -30,9 +30,9 @@ def always_repairs(monkeypatch):
 
 def neighbours_after_a_chain(data, seed):
     model = Model(data)
-    chain = Chain(model, seed, 20)
+    chain = Sampler(model, seed, 20)
     chain.advance(200, SERIAL)
-    return Neighbours(model, choose_predictors(model), chain.codes(), seed)
+    return Neighbours(model, related_features(model), chain.codes(), seed)
 
 
 def parabola(rng, n_rows=1000, n_noise=2):
@@ -47,10 +47,10 @@ def test_a_donor_is_drawn_evenly_from_the_rows_alike_that_are_not_held_out(rng, 
     X = np.column_stack([group, group + rng.integers(2, size=7000) / 2])
     X[0, 1] = np.nan
     model = Model(Dataset(X, np.zeros(7000), np.array([n_levels, 0])))
-    [j], held_out = choose_predictors(model), rng.random(7000) < 0.5
+    [j], held_out = related_features(model), rng.random(7000) < 0.5
     codes = model.codes.copy()
     held_out[0], codes[j, held_out], codes[j, 0] = True, 0, 0  # what is held out must not be read
-    neighbours = Neighbours(model, choose_predictors(model), codes, Seed(1))
+    neighbours = Neighbours(model, related_features(model), codes, Seed(1))
     donors = neighbours.donors(j, held_out)
     assert not held_out[donors].any()
     drawn = X[donors, 1]
@@ -82,7 +82,7 @@ def test_regressions_are_those_of_the_scores_that_a_copula_draws(rng):
 
 def related(X, rng, rate=0.3):
     model = Model(holed(Dataset.numeric(X, X[:, 0]), rate, rng))
-    return may_be_related(model, choose_predictors(model), Seed(1), SERIAL)
+    return may_be_related(model, related_features(model), Seed(1), SERIAL)
 
 
 def test_unrelated_features_need_no_check(rng):
@@ -99,7 +99,7 @@ def test_repeated_rows_curves_and_chequers_each_call_for_the_check(rng):
 
 def test_guesses_are_standard_normal_among_unrelated_features(rng):
     model = Model(holed(Dataset.numeric(rng.random((300, 100)), rng.random(300)), 0.3, rng))
-    z = guesses(model, choose_predictors(model), Seed(1), SERIAL)
+    z = guesses(model, related_features(model), Seed(1), SERIAL)
     assert abs(z.mean()) < 0.5
     assert 0.75 < z.std() < 1.25
 

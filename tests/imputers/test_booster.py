@@ -4,9 +4,9 @@ import xgboost
 from agreement import agrees
 from numpy.testing import assert_allclose, assert_array_equal
 
-from vimpci.imputers import booster
-from vimpci.imputers.booster import Boosting, boost_classes, boost_values
-from vimpci.imputers.histogram import bin_columns
+from vimpci.imputers.mixgb_booster import booster
+from vimpci.imputers.mixgb_booster.booster import Boosting, boost_classes, boost_values
+from vimpci.imputers.mixgb_booster.histogram import bin_columns
 from vimpci.runtime.seeds import Seed
 
 

@@ -9,7 +9,7 @@ from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
 from vimpci.dataset import Dataset
 from vimpci.errors import InputError
-from vimpci.imputers.custom import from_function, from_transformer
+from vimpci.imputers.common.custom import from_function, from_transformer
 from vimpci.runtime.seeds import Seed
 from vimpci.runtime.workers import Workers
 

@@ -3,8 +3,8 @@ import pandas as pd
 from numpy.testing import assert_allclose, assert_array_equal
 
 from vimpci.dataset import Dataset
+from vimpci.imputers.common.relations import _correlations, correlated_columns, find_twins
 from vimpci.imputers.design import Design
-from vimpci.imputers.relations import _correlations, choose_predictors, find_twins
 from vimpci.runtime.workers import SERIAL
 
 
@@ -40,10 +40,10 @@ def test_all_columns_that_vary_predict_until_there_are_too_many():
     X = np.random.default_rng(0).normal(size=(300, 102))
     y = X[:, 0] + X[:, 7] + X[:, 8]
     X[:50, 0], X[:, 1] = np.nan, 0
-    assert choose_predictors(Design.of(Dataset.numeric(X[:, :101], y)), SERIAL)[0].tolist() == [
+    assert correlated_columns(Design.of(Dataset.numeric(X[:, :101], y)), SERIAL)[0].tolist() == [
         *range(2, 102)
     ]
-    assert choose_predictors(Design.of(Dataset.numeric(X, y)), SERIAL)[0].tolist() == [7, 8, 102]
+    assert correlated_columns(Design.of(Dataset.numeric(X, y)), SERIAL)[0].tolist() == [7, 8, 102]
 
 
 def test_a_twin_points_to_the_better_observed_and_needs_enough_rows():

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import linalg
 
-from vimpci.imputers.linear import canonical_weights, moments, whitener
+from vimpci.imputers.mice_regression.linear import canonical_weights, moments, whitener
 
 
 def products_of(X):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from vimpci.imputers.matching import match_donors
+from vimpci.imputers.common.matching import match_donors
 from vimpci.runtime.seeds import Seed
 
 

@@ -85,7 +85,7 @@ def vimpci_mice(data):
 
 
 def vimpci_booster(data):
-    from vimpci.imputers.booster import Boosting, boost_values
+    from vimpci.imputers.mixgb_booster.booster import Boosting, boost_values
     from vimpci.runtime.seeds import Seed
 
     table = data.to_numpy()

@@ -9,7 +9,7 @@ from numpy.testing import assert_array_equal
 
 from vimpci.errors import InputError
 from vimpci.tables.encode import encode
-from vimpci.tables.wording import shell_wording
+from vimpci.wording import shell_wording
 
 NAN = np.nan
 

@@ -4,8 +4,8 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from vimpci.errors import InputError
+from vimpci.files.read import read_table
 from vimpci.tables.encode import encode
-from vimpci.tables.read import read_table
 
 NAN = np.nan
 DATA = pd.DataFrame(

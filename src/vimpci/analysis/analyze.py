@@ -29,7 +29,7 @@ from vimpci.runtime.seeds import RandomState, Seed
 from vimpci.runtime.workers import Progress
 from vimpci.tables.encode import encode
 from vimpci.tables.table import Table
-from vimpci.tables.wording import option
+from vimpci.wording import option
 
 MIN_ROWS = 20  # a regression tree on half of them must still be able to split
 
@@ -175,19 +175,19 @@ def analyze(
         date_order=date_order,
     )
     _check_size(table)
-    n_features, n_classes = len(table.features), table.dataset.n_classes
+    n_features, found_task = len(table.features), table.dataset.task
     forest = check_forest(preset, n_trees, mtry, node_size, n_features)
     grouping = check_groups(groups, table.names, table.left_out)
     measure = check_measure(
         preset,
-        n_classes,
+        found_task,
         grouping,
         kind=kind,
         metric=metric,
         n_shuffles=n_shuffles,
         corrected=corrected,
     )
-    metric = measure.metric_for(n_classes)
+    metric = measure.metric_for(found_task)
     # The imputer models only the clusters that the user knows of.
     as_declared, table = table, with_clusters(table, preset, independent)
 
@@ -202,7 +202,7 @@ def analyze(
         warnings = alarms(table, preset, forest, cells, is_ours)
         resampled = estimate(table.dataset, cells, seed, method.variance, forest, measure, workers)
 
-    rules = resampled.forest.rules(n_features, n_classes)
+    rules = resampled.forest.rules(n_features, found_task)
     settings = Settings(
         preset=preset,
         imputer=imputer_name(imputer) if cells.size and completed is None else None,

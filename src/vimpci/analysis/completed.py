@@ -9,7 +9,7 @@ from pandas.api.types import is_list_like
 
 from vimpci.errors import InputError
 from vimpci.tables.table import Table
-from vimpci.tables.wording import option
+from vimpci.wording import option
 
 
 def completed_cells(table: Table, completed: Any) -> np.ndarray:

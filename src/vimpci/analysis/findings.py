@@ -8,7 +8,7 @@ from vimpci.dataset import Dataset
 from vimpci.errors import InputError
 from vimpci.inference.estimates import Resampled
 from vimpci.inference.multiplicity import q_values
-from vimpci.tables.wording import option
+from vimpci.wording import option
 
 
 def tabulate(resampled: Resampled, level: float, grouping: Grouping, data: Dataset) -> pd.DataFrame:

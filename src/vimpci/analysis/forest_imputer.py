@@ -19,6 +19,7 @@ from vimpci.runtime.seeds import RandomState, Seed
 from vimpci.runtime.workers import Workers
 from vimpci.tables.encode import encode
 from vimpci.tables.table import Table
+from vimpci.task import Task
 
 _MAX_ROWS = 20_000  # for one feature's forest
 _N_SWEEPS = 3
@@ -135,7 +136,7 @@ class ForestImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
             n_classes=int(self.training_.n_levels[j]),
         )
         _, predicted = predict(known, np.delete(X, j, axis=1), seed, self._forest, workers)
-        if known.n_classes:
+        if known.task is Task.CLASSIFICATION:
             return predicted.argmax(axis=1)
         values = np.unique(known.y)
         return values[np.searchsorted((values[:-1] + values[1:]) / 2, predicted[:, 0])]

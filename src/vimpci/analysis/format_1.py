@@ -23,7 +23,7 @@ def upgraded_result(state: dict[str, Any]) -> dict[str, Any]:
     resampled = replace(state["resampled"], guessing=error_of_guessing(data, settings.metric))
     order = [state["group_names"].index(name) for name in state["table"]["feature"]]
     p_values = resampled.method.pool(resampled.summary()).p_value[order]
-    rules = resampled.forest.rules(data.X.shape[1], data.n_classes)
+    rules = resampled.forest.rules(data.X.shape[1], data.task)
     added = {"corrected": False, "mtry": rules.mtry, "node_size": rules.min_split, "fdr": 1.0}
     return state | {
         "table": with_tests(state["table"], p_values, resampled.guessing),

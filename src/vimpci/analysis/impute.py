@@ -12,14 +12,14 @@ from vimpci.analysis.options import check_count
 from vimpci.analysis.presets import PRESETS
 from vimpci.analysis.progress import watched_workers
 from vimpci.errors import InputError
-from vimpci.imputers.custom import from_function, from_transformer
+from vimpci.imputers.common.custom import from_function, from_transformer
 from vimpci.imputers.registry import Imputer, find_imputer, imputer_module
 from vimpci.runtime.seeds import RandomState, Seed
 from vimpci.runtime.workers import Progress, Workers
 from vimpci.tables.encode import encode
 from vimpci.tables.table import Table
 from vimpci.tables.target import as_target
-from vimpci.tables.wording import option, quoted
+from vimpci.wording import option, quoted
 
 logger = logging.getLogger("vimpci")
 

@@ -10,7 +10,8 @@ import pandas as pd
 from vimpci.forest.settings import ForestSettings
 from vimpci.inference.jackknife import subsample_size
 from vimpci.tables.table import Table
-from vimpci.tables.wording import counted, listed, option, place, quoted
+from vimpci.task import Task
+from vimpci.wording import counted, listed, option, place, quoted
 
 _RARE_CLASS = 10  # rows
 _FEW_CLUSTERS = 20
@@ -45,7 +46,7 @@ def cautions(table: Table, metric: str) -> Iterator[str]:
             f"{listed(quoted(table.features[j].name) for j in sparse)}. The importance of such a "
             "feature rests more on the imputer than on the data."
         )
-    if data.n_classes:
+    if data.task is Task.CLASSIFICATION:
         sizes = np.bincount(data.y.astype(np.int64), minlength=data.n_classes)
         if rare := [quoted(table.classes[c]) for c in np.flatnonzero(sizes < _RARE_CLASS)]:
             yield (
@@ -89,7 +90,7 @@ def alarms(
     n_rows = len(data.y)
     n_units = table.n_clusters or n_rows
     n_drawn = subsample_size(n_units) * n_rows // n_units
-    min_split = forest.rules(data.X.shape[1], data.n_classes).min_split
+    min_split = forest.rules(data.X.shape[1], data.task).min_split
     if preset == "paper" and n_drawn < min_split:
         found.append(
             f"The paper's jackknife grows trees on {n_drawn} of the {n_rows} rows, too few to "

@@ -18,7 +18,7 @@ from vimpci.analysis.options import (
 )
 from vimpci.analysis.users_forest import training_data
 from vimpci.errors import InputError
-from vimpci.forest.fitted import fitted_importance
+from vimpci.forest.fitted import fitted_importance, task_of
 from vimpci.forest.importance import ranked_importance
 from vimpci.forest.node_size import with_node_size
 from vimpci.forest.ranks import rank
@@ -26,7 +26,7 @@ from vimpci.runtime.seeds import RandomState, Seed
 from vimpci.runtime.workers import Workers
 from vimpci.tables.encode import encode
 from vimpci.tables.table import Table
-from vimpci.tables.wording import listed, quoted
+from vimpci.wording import listed, quoted
 
 logger = logging.getLogger("vimpci")
 
@@ -93,17 +93,17 @@ def oob_importance(
     if forest is None:
         table = encode(X, y=y, task=task, cluster=cluster, keep=keep, categorical=categorical)
         _check_complete(table)
-        n_features, n_classes = len(table.features), table.dataset.n_classes
+        n_features, found_task = len(table.features), table.dataset.task
         settings = check_forest(preset, n_trees, mtry, node_size, n_features)
         columns = [c for c in table.frame if table.left_out.get(c) != "cluster labels"]
         listing = check_groups(groups, columns).names
         grouping = check_groups(groups, table.names, table.left_out)
-        measure = measure_for(n_classes, grouping, corrected=corrected)
+        measure = measure_for(found_task, grouping, corrected=corrected)
         table = with_clusters(table, preset, independent)
         ranked = rank(table.dataset)
         settings = with_node_size(settings, ranked, workers)
         found = ranked_importance(ranked, seed, settings, measure, workers)
-        notes, (mtry, node_size, *_) = list(changes(table)), settings.rules(n_features, n_classes)
+        notes, (mtry, node_size, *_) = list(changes(table)), settings.rules(n_features, found_task)
     else:
         if corrected or any(
             o is not None for o in (cluster, task, keep, categorical, mtry, node_size)
@@ -113,10 +113,10 @@ def oob_importance(
                 "mtry, node_size, cluster, task, keep and categorical cannot go with it."
             )
         names, X, y = training_data(forest, X, y)
-        n_classes, notes = len(getattr(forest, "classes_", ())), []
+        found_task, notes = task_of(forest), []
         grouping = check_groups(groups, names)
         listing = grouping.names
-        measure = measure_for(n_classes, grouping, corrected=False)
+        measure = measure_for(found_task, grouping, corrected=False)
         found = fitted_importance(forest, X, y, seed, measure, workers)
     if np.isnan(found.baseline):
         raise InputError("No row was ever out of bag. Use more trees.")
@@ -127,7 +127,7 @@ def oob_importance(
     index = pd.Index(listing, name="feature", tupleize_cols=False)
     importances = pd.Series([values.get(name, 0.0) for name in listing], index, name="importance")
     importances.attrs = {
-        "task": "classification" if n_classes else "regression",
+        "task": found_task.value,
         "kind": kind,
         "corrected": measure.corrected,
         "metric": measure.metric,

@@ -11,11 +11,10 @@ from pandas.api.types import is_list_like
 from vimpci.dependence.clusters import with_found_clusters
 from vimpci.errors import InputError
 from vimpci.forest.settings import (
-    CLASSIFICATION_METRICS,
     FORESTS,
     KINDS,
     METRICS,
-    REGRESSION_METRICS,
+    METRICS_OF,
     ForestSettings,
     Measure,
     preset_measure,
@@ -23,9 +22,9 @@ from vimpci.forest.settings import (
 from vimpci.tables.limits import MAX_ROWS
 from vimpci.tables.rules import find_name
 from vimpci.tables.table import Table
-from vimpci.tables.wording import option, quoted, suggestion
+from vimpci.task import Task
+from vimpci.wording import option, quoted, suggestion
 
-_METRICS_OF = {"regression": REGRESSION_METRICS, "classification": CLASSIFICATION_METRICS}
 _LIMITS = {
     "n_trees": 100_000,
     "n_shuffles": 1_000,
@@ -98,7 +97,7 @@ def check_choice(keyword: str, value: Any, choices: Collection[str]) -> Any:
 
 def check_measure(
     preset: str,
-    n_classes: int,
+    task: Task,
     grouping: Grouping,
     *,
     kind: str,
@@ -107,10 +106,9 @@ def check_measure(
     corrected: bool | None,
 ) -> Measure:
     """The preset's measure as the options change it, if they suit each other and the task."""
-    task = "classification" if n_classes else "regression"
     suitable, usual = (
-        _METRICS_OF[task],
-        preset_measure(preset, check_choice("kind", kind, KINDS), n_classes),
+        METRICS_OF[task],
+        preset_measure(preset, check_choice("kind", kind, KINDS), task),
     )
     if metric is not None and check_choice("metric", metric, METRICS) not in suitable:
         raise InputError(

@@ -2,7 +2,6 @@
 
 import logging
 import sys
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -12,7 +11,6 @@ from vimpci.runtime.workers import Progress, Workers
 logger = logging.getLogger("vimpci")
 
 _PATIENCE = 1.0  # seconds that a stage may take before its bar appears
-_TICK = 0.5  # seconds between redraws while no task finishes
 _LAYOUT = "{l_bar}{bar}| {elapsed}, {remaining} to go"
 
 
@@ -30,33 +28,23 @@ def watched_workers(n_jobs: int | None, progress: bool | Progress | None) -> Ite
 
 @contextmanager
 def _bar() -> Iterator[Progress]:
-    """One bar for each stage in turn. Its clock runs on, since one task can take minutes."""
+    """One bar for each stage in turn."""
     from tqdm import tqdm
 
     bar: Any = tqdm(disable=True)
-    drawing, finished = threading.Lock(), threading.Event()
 
     def show(label: str, done: int, total: int) -> None:
         nonlocal bar
-        with drawing:
-            if done == 0:
-                bar.close()
-                looks = {"delay": _PATIENCE, "leave": False, "bar_format": _LAYOUT}
-                bar = tqdm(desc=label, total=total, miniters=0, smoothing=0, **looks)
-            bar.update(done - bar.n)
+        if done == 0:
+            bar.close()
+            looks = {"delay": _PATIENCE, "leave": False, "bar_format": _LAYOUT}
+            bar = tqdm(desc=label, total=total, miniters=0, smoothing=0, **looks)
+        bar.update(done - bar.n)
 
-    def tick() -> None:
-        while not finished.wait(_TICK):
-            with drawing:
-                bar.update(0)
-
-    threading.Thread(target=tick, daemon=True).start()
     try:
         yield show
     finally:
-        finished.set()
-        with drawing:
-            bar.close()
+        bar.close()
 
 
 @contextmanager

@@ -8,49 +8,29 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from vimpci.analysis.format_1 import upgraded_result
 from vimpci.analysis.options import check_count
 from vimpci.errors import InputError
 from vimpci.report.files import as_csv, save, write_whole
 from vimpci.report.methods import methods
+from vimpci.report.outcome import Choices, Outcome
 from vimpci.report.spelling import number_format
 from vimpci.report.summary import level_name
 from vimpci.report.text import as_text
 from vimpci.tables.rules import find_name
-from vimpci.tables.wording import printable, quoted, suggestion
+from vimpci.wording import printable, quoted, suggestion
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from vimpci.inference.estimates import Resampled, VarianceMethod
-    from vimpci.tables.table import Table
 
-
-@dataclass(frozen=True)
-class Settings:
+class Settings(Choices):
     """The options of `analyze` as they took effect.
 
     `imputer` is None if vimpci imputed nothing, `groups` holds the members of each named group,
     and `seed` repeats the analysis when given as `random_state`.
     """
-
-    preset: str
-    imputer: str | None
-    imputations: int
-    variance: VarianceMethod
-    kind: str
-    metric: str
-    n_shuffles: int
-    n_trees: int
-    groups: dict[Hashable, list[Hashable]]
-    level: float
-    seed: int
-    corrected: bool
-    mtry: int
-    node_size: int
-    fdr: float
 
 
 @dataclass(frozen=True)
@@ -77,8 +57,7 @@ class Difference:
         )
 
 
-@dataclass(frozen=True, repr=False, eq=False)
-class Result:
+class Result(Outcome):
     """Importances with their intervals, and how they came about. Print it to read it.
 
     Attributes
@@ -97,87 +76,6 @@ class Result:
     encoded, cells, resampled, group_names
         The working from which differences and pictures are made; not a stable interface.
     """
-
-    table: pd.DataFrame
-    oob_error: float
-    notes: list[str]
-    settings: Settings
-    encoded: Table
-    cells: np.ndarray
-    resampled: Resampled
-    group_names: list[Hashable]
-
-    @property
-    def is_starred(self) -> pd.Series:
-        """For each row of `table`: whether its interval lies above zero and q is within `fdr`."""
-        return (self.table["lower"] > 0) & (self.table["q_value"] <= self.settings.fdr)
-
-    @property
-    def starred(self) -> list[Hashable]:
-        """The features or groups that the output marks, most important first."""
-        return self.table["feature"][self.is_starred].tolist()
-
-    @property
-    def performance(self) -> dict[str, float]:
-        """How well the forest predicts out of bag.
-
-        `error` and `guessing_error` are in the metric's units. `r_squared` compares their squared
-        errors or Brier scores, and a classification adds `auc`, `brier` and `accuracy`.
-        """
-        scores = pd.DataFrame(self.resampled.skill).mean().to_dict()
-        return {"error": self.oob_error, "guessing_error": self.resampled.guessing, **scores}
-
-    @property
-    def class_counts(self) -> dict[Hashable, int]:
-        """The rows of each class; empty for a regression."""
-        codes = self.encoded.dataset.y
-        return {label: int(np.sum(codes == code)) for code, label in enumerate(self.classes)}
-
-    @property
-    def target(self) -> Hashable:
-        """The target's name."""
-        name = self.encoded.target.name if self.encoded.target else None
-        return "y" if name is None else name
-
-    @property
-    def task(self) -> str:
-        """Either "regression" or "classification"."""
-        return self.encoded.task
-
-    @property
-    def classes(self) -> tuple:
-        """The target's classes; empty for a regression."""
-        return self.encoded.classes
-
-    @property
-    def features(self) -> list[Hashable]:
-        """The columns that the forest was grown on."""
-        return self.encoded.names
-
-    @property
-    def columns_left_out(self) -> dict[Hashable, str]:
-        """The other columns, each with the reason."""
-        return self.encoded.left_out
-
-    @property
-    def rows_left_out(self) -> list[Hashable]:
-        """The index labels of the rows without a target."""
-        return self.encoded.rows_left_out
-
-    @property
-    def n_rows(self) -> int:
-        """The number of rows analysed."""
-        return len(self.encoded.rows)
-
-    @property
-    def n_clusters(self) -> int:
-        """The number of clusters; 0 if the rows are independent."""
-        return self.encoded.n_clusters
-
-    @property
-    def n_missing(self) -> int:
-        """The number of cells that were imputed."""
-        return self.cells.shape[1]
 
     @property
     def methods(self) -> str:

@@ -13,7 +13,7 @@ from vimpci.dependence.series import find_series
 from vimpci.errors import InputError
 from vimpci.tables.column import Column
 from vimpci.tables.table import Table
-from vimpci.tables.wording import counted, option, quoted
+from vimpci.wording import counted, option, quoted
 
 MIN_CLUSTERS = 15  # half of them must leave several out of bag, to shuffle between
 _MOST_STRETCHES = 60
@@ -76,7 +76,7 @@ def _copies(data: Dataset) -> Dependence | None:
     exact, near = exact_copies(codes), near_copies(codes)
     is_exact = exact is not None and (near is None or exact.max() <= near.max())
     labels = exact if is_exact else near
-    if labels is None or not (is_exact or shares_target(labels, data.y, data.n_classes)):
+    if labels is None or not (is_exact or shares_target(labels, data)):
         return None
     rows = counted(len(labels) - int(labels.max()) - 1, "row")
     verb = "repeat" if is_exact else "nearly repeat"

@@ -8,10 +8,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import fdtrc
 
+from vimpci.dataset import Dataset
 from vimpci.dependence.repeats import linked
 from vimpci.tables.column import Column
 from vimpci.tables.identifiers import name_words, named_like_identifier
 from vimpci.tables.table import Table
+from vimpci.task import Task
 
 _TIME = re.compile(
     r"\b(date|datetime|timestamp|time|t|year|yr|quarter|month|week|day|period|wave|visit|session"
@@ -45,7 +47,7 @@ def find_panel(table: Table) -> tuple[Hashable, np.ndarray] | None:
         if n_units < _FEWEST_UNITS or n_rows - n_units < _FEWEST_REPEATS * n_rows:
             continue
         is_key = _names_units(name) or (holds_labels and any(_once_each(units, t) for t in times))
-        if is_key and shares_target(units, table.dataset.y, table.dataset.n_classes):
+        if is_key and shares_target(units, table.dataset):
             return name, units
     return None
 
@@ -67,16 +69,21 @@ def find_unnamed_panel(table: Table) -> tuple[Hashable, np.ndarray] | None:
             if np.mean(np.diff(ranks) ** 2) > ranks.var() / 2:  # a shuffle gives twice the variance
                 ends = [_numbered(first.values), n_rows + _numbered(second.values)]
                 units = _numbered(linked(np.array(ends), 2 * n_rows)[ends[0]])
-                if shares_target(units, data.y, data.n_classes):
+                if shares_target(units, data):
                     return first.name, units
     return None
 
 
-def shares_target(units: np.ndarray, y: np.ndarray, n_classes: int) -> bool:
-    """Whether the target is more alike within units than chance allows, by an F test on ranks."""
-    if n_classes:
-        commonest = np.argsort(-np.bincount(y.astype(np.int64)), kind="stable")[:3]
-        return any(shares_target(units, 1.0 * (y == label), 0) for label in commonest)
+def shares_target(units: np.ndarray, data: Dataset) -> bool:
+    """Whether the target is more alike within units than chance allows."""
+    if data.task is Task.REGRESSION:
+        return _differs_between(units, data.y)
+    commonest = np.argsort(-np.bincount(data.y.astype(np.int64)), kind="stable")[:3]
+    return any(_differs_between(units, 1.0 * (data.y == label)) for label in commonest)
+
+
+def _differs_between(units: np.ndarray, y: np.ndarray) -> bool:
+    """An F test on ranks."""
     ranks, sizes = pd.Series(y).rank().to_numpy(), np.bincount(units)
     ranks = ranks - ranks.mean()
     between = np.sum(np.bincount(units, ranks) ** 2 / sizes)

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from vimpci.forest.cuts import N_SCORES
-from vimpci.forest.grow import Nursery, grow
+from vimpci.forest.grow import GrowthMemory, grow
 from vimpci.forest.ranks import Ranked
-from vimpci.forest.settings import Rules
+from vimpci.forest.settings import SplitRules
 from vimpci.runtime.draws import uniform
 from vimpci.runtime.jit import inline, step
 
@@ -31,12 +31,12 @@ class Recoding(NamedTuple):
     places: np.ndarray  # for each step of the scores' scale, its rank among those in use
 
 
-def make_recoding(data: Ranked, rules: Rules) -> Recoding:
+def make_recoding(data: Ranked, rules: SplitRules) -> Recoding:
     """A copy of `data` to recode; `data` itself if `rules` or its features leave nothing to do."""
     factors = np.flatnonzero(data.categorical & (data.n_values > 2) & (rules.n_thresholds == 0))
     if factors.size:
         data = data._replace(ranks=data.ranks.copy(), categorical=data.categorical.copy())
-    n_levels, n_outputs = data.n_values[factors].max(initial=0), max(1, data.n_classes)
+    n_levels, n_outputs = data.n_values[factors].max(initial=0), data.n_outputs
     return Recoding(
         data,
         factors,
@@ -49,28 +49,28 @@ def make_recoding(data: Ranked, rules: Rules) -> Recoding:
 
 @step
 def grow_recoded(
-    data: Ranked, recoding: Recoding, rules: Rules, nursery: Nursery, stream: np.ndarray
+    data: Ranked, recoding: Recoding, rules: SplitRules, growing: GrowthMemory, stream: np.ndarray
 ) -> tuple[int, int]:
     """Like `grow`, but the tree's cuts refer to ``recoding.data``."""
     if len(recoding.factors):
         # A tree that may not split draws the bag, which the real tree then draws again.
         before_bag = stream[0]
-        grow(data, Rules(rules.mtry, 2**62, rules.n_thresholds, rules.ridge), nursery, stream)
+        grow(data, SplitRules(rules.mtry, 2**62, rules.n_thresholds, rules.ridge), growing, stream)
         for factor in recoding.factors:
-            _recode(data, recoding, factor, nursery, stream)
+            _recode(data, recoding, factor, growing, stream)
         stream[0] = before_bag
-    n_nodes, n_in_bag = grow(recoding.data, rules, nursery, stream)
+    n_nodes, n_in_bag = grow(recoding.data, rules, growing, stream)
     if rules.n_thresholds == 0:
-        _centre_cuts(recoding.data, nursery, n_nodes)
+        _centre_cuts(recoding.data, growing, n_nodes)
     return n_nodes, n_in_bag
 
 
 @inline
 def _recode(
-    data: Ranked, recoding: Recoding, factor: int, nursery: Nursery, stream: np.ndarray
+    data: Ranked, recoding: Recoding, factor: int, growing: GrowthMemory, stream: np.ndarray
 ) -> None:
     n_levels = data.n_values[factor]
-    is_clear = _level_effects(data, recoding.sums, factor, nursery) > _CLEAR_EFFECT
+    is_clear = _level_effects(data, recoding.sums, factor, growing) > _CLEAR_EFFECT
     recoding.data.categorical[factor] = not is_clear
     if is_clear:
         _score_levels(recoding, n_levels, stream)
@@ -81,15 +81,15 @@ def _recode(
 
 
 @inline
-def _level_effects(data: Ranked, sums: np.ndarray, factor: int, nursery: Nursery) -> float:
+def _level_effects(data: Ranked, sums: np.ndarray, factor: int, growing: GrowthMemory) -> float:
     """Sum each level's outputs about the bag's mean. Returns their squares over those of chance."""
     n_levels, n_outputs = data.n_values[factor], sums.shape[1] - 2
     for level in range(n_levels):
         for column in range(sums.shape[1]):
             sums[level, column] = 0
-    total, squares, means = 0.0, 0.0, nursery.tree.value[0]
+    total, squares, means = 0.0, 0.0, growing.tree.value[0]
     for row in range(len(data.y)):
-        level, draws = int(data.ranks[row, factor]), nursery.row_draws[row]
+        level, draws = int(data.ranks[row, factor]), growing.row_draws[row]
         sums[level, 0] += draws
         sums[level, 1] += draws * draws
         for output in range(n_outputs):
@@ -151,13 +151,13 @@ def _rank_scores(scores: np.ndarray, places: np.ndarray) -> None:
 
 
 @inline
-def _centre_cuts(data: Ranked, nursery: Nursery, n_nodes: int) -> None:
+def _centre_cuts(data: Ranked, growing: GrowthMemory, n_nodes: int) -> None:
     """Move each cut from the last rank on its left to the middle of its gap."""
-    tree, spans = nursery.tree, nursery.pending
+    tree, spans = growing.tree, growing.pending
     for node in range(n_nodes):
         if tree.left[node] and tree.cut[node] >= 0:
             feature, right = tree.feature[node], tree.left[node] + 1
             above = np.float32(np.inf)
-            for row in nursery.rows[spans[right, 0] : spans[right, 1]]:
+            for row in growing.rows[spans[right, 0] : spans[right, 1]]:
                 above = min(above, data.ranks[row, feature])
             tree.cut[node] = (tree.cut[node] + above) / 2

@@ -5,13 +5,14 @@ from typing import Any
 import numpy as np
 
 from vimpci.forest.forester import tree_blocks
-from vimpci.forest.permute import Course, Plan, Tally, make_course, score
+from vimpci.forest.permute import Plan, ScoringMemory, Tally, Trial, make_scoring_memory, score
 from vimpci.forest.scoring import Importance, Scorer
 from vimpci.forest.settings import PAPER_MEASURE, Measure
 from vimpci.forest.tree import Tree, empty_tree
 from vimpci.runtime.jit import kernel
 from vimpci.runtime.seeds import Seed
 from vimpci.runtime.workers import SERIAL, Workers
+from vimpci.task import Task
 
 
 def fitted_importance(
@@ -29,13 +30,14 @@ def fitted_importance(
     """
     X, y = np.asarray(X, np.float32), np.array(y, np.float64)  # scikit-learn's trees see float32
     n_rows, n_features = X.shape
-    n_classes = len(getattr(forest, "classes_", ()))
     # A split sends missing cells either way, so each feature is ranked twice: with them last,
     # and with them first. The two copies are shuffled together.
     values = [np.unique(column).astype(np.float64) for column in X.T]
     last = np.column_stack([np.searchsorted(*pair) + 1 for pair in zip(values, X.T, strict=True)])
     ranks = np.hstack([last, np.where(np.isnan(X), 0, last)]).astype(np.float32, order="C")
-    scorer = Scorer(measure, n_features, n_classes)
+    scorer = Scorer(
+        measure, n_features, task_of(forest), forest.estimators_[0].tree_.value.shape[2]
+    )
     scorer.groups = np.tile(scorer.groups, 2)
     bags = forest.estimators_samples_
 
@@ -43,11 +45,17 @@ def fitted_importance(
         for number in numbers:
             tree = _translate(forest.estimators_[number].tree_, values)
             rows = np.flatnonzero(np.bincount(bags[number], minlength=n_rows) == 0)
-            course = make_course(len(rows), len(tree.left), scorer.n_groups)
+            scoring = make_scoring_memory(len(rows), len(tree.left), scorer.n_groups)
             stream = seed.child(number).stream()
-            _score(tree, ranks, y, rows.astype(np.uint32), plan, course, tally, stream)
+            trial = Trial(tree, len(tree.left), ranks, y, rows.astype(np.uint32))
+            _score(trial, plan, scoring, tally, stream)
 
     return scorer.run(add_trees, tree_blocks(len(bags), X.size), y, workers)
+
+
+def task_of(forest: Any) -> Task:
+    """What a fitted scikit-learn forest predicts."""
+    return Task.CLASSIFICATION if hasattr(forest, "classes_") else Task.REGRESSION
 
 
 def _translate(fitted: Any, values: list[np.ndarray]) -> Tree:
@@ -69,13 +77,6 @@ def _translate(fitted: Any, values: list[np.ndarray]) -> Tree:
 
 @kernel
 def _score(
-    tree: Tree,
-    ranks: np.ndarray,
-    y: np.ndarray,
-    rows: np.ndarray,
-    plan: Plan,
-    course: Course,
-    tally: Tally,
-    stream: np.ndarray,
+    trial: Trial, plan: Plan, scoring: ScoringMemory, tally: Tally, stream: np.ndarray
 ) -> None:
-    score(tree, len(tree.left), ranks, y, rows, plan, course, tally, stream)
+    score(trial, plan, scoring, tally, stream)

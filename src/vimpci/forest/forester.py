@@ -1,6 +1,5 @@
 """Forests on one table. Each tree is scored as it is grown; no forest is kept."""
 
-import threading
 from copy import copy
 from functools import partial
 from typing import NamedTuple
@@ -8,15 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from vimpci.forest.exact import Recoding, grow_recoded, make_recoding
-from vimpci.forest.grow import Nursery, make_nursery
-from vimpci.forest.permute import Course, Plan, Tally, make_course, score
+from vimpci.forest.grow import GrowthMemory, make_growth_memory
+from vimpci.forest.permute import Plan, ScoringMemory, Tally, Trial, make_scoring_memory, score
 from vimpci.forest.ranks import Ranked
 from vimpci.forest.scoring import Importance, Scorer
-from vimpci.forest.settings import ForestSettings, Measure, Rules
+from vimpci.forest.settings import ForestSettings, Measure, SplitRules
 from vimpci.runtime.draws import restart
 from vimpci.runtime.jit import kernel
 from vimpci.runtime.seeds import Seed
-from vimpci.runtime.workers import SERIAL, Workers
+from vimpci.runtime.workers import SERIAL, Workers, per_thread
 
 _CELLS_PER_TASK = 640_000  # a few milliseconds of work, unless one tree takes longer
 
@@ -29,19 +28,19 @@ def tree_blocks(n_trees: int, n_cells: int) -> list[range]:
 
 class _Room(NamedTuple):
     recoding: Recoding
-    nursery: Nursery
-    course: Course
+    growing: GrowthMemory
+    scoring: ScoringMemory
 
 
 class Forester:
     """Grows forests on one table and on its variants, reusing ranks and working memory."""
 
     def __init__(self, data: Ranked, forest: ForestSettings, measure: Measure) -> None:
-        self.data = self._whole = data
+        self.data = data
         self.n_trees = forest.n_trees
-        self.rules = forest.rules(data.ranks.shape[1], data.n_classes)
-        self.scorer = Scorer(measure, data.ranks.shape[1], data.n_classes)
-        self._thread = threading.local()
+        self.rules = forest.rules(data.ranks.shape[1], data.task)
+        self.scorer = Scorer(measure, data.ranks.shape[1], data.task, data.n_outputs)
+        self.memory = per_thread(partial(_make_memory, data, self.scorer.n_groups))
 
     def on(self, data: Ranked, n_trees: int | None = None) -> "Forester":
         """A forester with the same rules for other `data`, which may not be larger."""
@@ -53,12 +52,6 @@ class Forester:
         """A forester for the given rows or clusters alone, with the same rules."""
         return self.on(self.data.subsample(units), n_trees)
 
-    def half(self, units: np.ndarray, n_trees: int) -> "Forester":
-        """Likewise for half of them, with nodes of half the size, so trees keep their shape."""
-        half, (_, min_split, _, ridge) = self.subsample(units, n_trees), self.rules
-        half.rules = self.rules._replace(min_split=max(2, min_split // 2), ridge=ridge // 2)
-        return half
-
     def importance(self, seed: Seed, workers: Workers = SERIAL) -> Importance:
         """Grow one forest and measure its importances, uncorrected."""
         n_rows, n_features = self.data.ranks.shape
@@ -67,29 +60,30 @@ class Forester:
         return self.scorer.run(partial(self._add_trees, seed), blocks, self.data.y, workers)
 
     def _add_trees(self, seed: Seed, trees: range, plan: Plan, tally: Tally) -> None:
-        if not hasattr(self._thread, "room"):
-            nursery = make_nursery(self._whole)
-            course = make_course(len(self._whole.y), len(nursery.tree.left), len(tally.rises))
-            self._thread.room = nursery, course
-        room = _Room(make_recoding(self.data, self.rules), *self._thread.room)
+        room = _Room(make_recoding(self.data, self.rules), *self.memory())
         span = trees.start, trees.stop
         _grow_and_score(self.data, self.rules, room, plan, tally, seed.stream(), span)
+
+
+def _make_memory(data: Ranked, n_groups: int) -> tuple[GrowthMemory, ScoringMemory]:
+    growing = make_growth_memory(data)
+    return growing, make_scoring_memory(len(data.y), len(growing.tree.left), n_groups)
 
 
 @kernel
 def _grow_and_score(
     data: Ranked,
-    rules: Rules,
+    rules: SplitRules,
     room: _Room,
     plan: Plan,
     tally: Tally,
     stream: np.ndarray,
     trees: tuple[int, int],
 ) -> None:
-    key, (recoding, nursery, course) = stream[0], room
+    key, (recoding, growing, scoring) = stream[0], room
     ranks = recoding.data.ranks
     for number in range(*trees):
         restart(stream, key, number)
-        n_nodes, n_in_bag = grow_recoded(data, recoding, rules, nursery, stream)
-        out_of_bag = nursery.rows[n_in_bag : len(data.y)]
-        score(nursery.tree, n_nodes, ranks, data.y, out_of_bag, plan, course, tally, stream)
+        n_nodes, n_in_bag = grow_recoded(data, recoding, rules, growing, stream)
+        out_of_bag = growing.rows[n_in_bag : len(data.y)]
+        score(Trial(growing.tree, n_nodes, ranks, data.y, out_of_bag), plan, scoring, tally, stream)

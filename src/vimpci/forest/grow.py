@@ -24,7 +24,7 @@ from vimpci.forest.cuts import (
     try_cuts,
 )
 from vimpci.forest.ranks import Ranked
-from vimpci.forest.settings import Rules
+from vimpci.forest.settings import SplitRules
 from vimpci.forest.tree import Tree, empty_tree, partition
 from vimpci.runtime.draws import below, take
 from vimpci.runtime.jit import inline, step
@@ -43,7 +43,7 @@ from vimpci.runtime.lanes import (
 _HANDICAP = 2e-6  # per draw, so that of gains equal but for rounding, the first drawn wins
 
 
-class Nursery(NamedTuple):
+class GrowthMemory(NamedTuple):
     """Working memory for growing one tree after another."""
 
     tree: Tree
@@ -60,12 +60,12 @@ class Nursery(NamedTuple):
     optimism: np.ndarray
 
 
-def make_nursery(data: Ranked) -> Nursery:
+def make_growth_memory(data: Ranked) -> GrowthMemory:
     """Working memory for trees on `data` or on any of its subsamples."""
     n_rows, n_features = data.ranks.shape
-    n_outputs = max(1, data.n_classes)
+    n_outputs = data.n_outputs
     n_levels = int(data.n_values.max(where=data.categorical, initial=0))
-    return Nursery(
+    return GrowthMemory(
         empty_tree(n_rows, n_outputs, n_levels),
         *make_room(n_rows, int(data.n_values.max()), n_levels, n_outputs),
         rows=np.empty(n_rows, np.uint32),
@@ -81,7 +81,9 @@ def make_nursery(data: Ranked) -> Nursery:
 
 
 @step
-def grow(data: Ranked, rules: Rules, room: Nursery, stream: np.ndarray) -> tuple[int, int]:
+def grow(
+    data: Ranked, rules: SplitRules, room: GrowthMemory, stream: np.ndarray
+) -> tuple[int, int]:
     """Grow ``room.tree``. Returns its number of nodes, and of rows in its bag.
 
     Nodes are numbered in depth-first order of their parents, left before right.
@@ -121,7 +123,7 @@ def grow(data: Ranked, rules: Rules, room: Nursery, stream: np.ndarray) -> tuple
 
 
 @inline
-def _bootstrap(data: Ranked, room: Nursery, stream: np.ndarray) -> int:
+def _bootstrap(data: Ranked, room: GrowthMemory, stream: np.ndarray) -> int:
     for unit in range(data.n_units):
         room.unit_draws[unit] = 0
     for _ in range(data.n_units):
@@ -136,7 +138,9 @@ def _bootstrap(data: Ranked, room: Nursery, stream: np.ndarray) -> int:
 
 
 @inline
-def _enter(data: Ranked, rules: Rules, room: Nursery, at: int, rows: np.ndarray) -> tuple[Any, int]:
+def _enter(
+    data: Ranked, rules: SplitRules, room: GrowthMemory, at: int, rows: np.ndarray
+) -> tuple[Any, int]:
     """Set a node's value and lay out its rows. Returns its weight and slots: none for a leaf."""
     node, value = room.node, room.tree.value
     total, weighted_sum, low, high = 0.0, 0.0, np.inf, -np.inf
@@ -171,7 +175,7 @@ def _enter(data: Ranked, rules: Rules, room: Nursery, at: int, rows: np.ndarray)
 
 @inline
 def _best_split(
-    data: Ranked, rules: Rules, room: Nursery, at: int, totals: Totals, stream: np.ndarray
+    data: Ranked, rules: SplitRules, room: GrowthMemory, at: int, totals: Totals, stream: np.ndarray
 ) -> tuple[int, Any, int]:
     """The best feature (-1 if none splits) and its cut, and how many features are now constant."""
     node, features = room.node, room.features
@@ -204,7 +208,7 @@ def _best_split(
 
 
 @inline
-def _must_drop_repeats(data: Ranked, rules: Rules, rows: np.ndarray, feature: int) -> bool:
+def _must_drop_repeats(data: Ranked, rules: SplitRules, rows: np.ndarray, feature: int) -> bool:
     """Whether repeated values must be weeded out. They do no harm where all values are tried."""
     has_many = rules.n_thresholds == 0 and data.n_values[feature] > SORT_ABOVE
     if data.categorical[feature] or not (len(rows) <= rules.n_thresholds or has_many):
@@ -214,7 +218,9 @@ def _must_drop_repeats(data: Ranked, rules: Rules, rows: np.ndarray, feature: in
 
 
 @inline
-def _keep_best(data: Ranked, rules: Rules, room: Nursery, k: int, totals: Totals, best: Any) -> Any:
+def _keep_best(
+    data: Ranked, rules: SplitRules, room: GrowthMemory, k: int, totals: Totals, best: Any
+) -> Any:
     """Update each lane's best gain, feature and cut with the k-th feature of the batch."""
     node, total = room.node, totals.weight
     feature, draw = np.uint32(room.batch[k, 0]), room.batch[k, 1]
@@ -247,7 +253,7 @@ def _keep_best(data: Ranked, rules: Rules, room: Nursery, k: int, totals: Totals
 @inline
 def _write_level_set(
     data: Ranked,
-    room: Nursery,
+    room: GrowthMemory,
     rows: np.ndarray,
     totals: Totals,
     feature: int,

@@ -10,14 +10,15 @@ from typing import NamedTuple
 import numpy as np
 
 from vimpci.forest.exact import Recoding, grow_recoded, make_recoding
-from vimpci.forest.grow import Nursery, make_nursery
+from vimpci.forest.grow import GrowthMemory, make_growth_memory
 from vimpci.forest.ranks import Ranked
-from vimpci.forest.settings import ForestSettings, Rules
+from vimpci.forest.settings import ForestSettings, SplitRules
 from vimpci.forest.tree import goes_left
 from vimpci.runtime.draws import restart
 from vimpci.runtime.jit import inline, kernel
 from vimpci.runtime.seeds import Seed
 from vimpci.runtime.workers import Workers
+from vimpci.task import Task
 
 _PILOT_SEED = Seed(0).child("node size")  # fixed, so that the size depends on the data alone
 _PILOT_ROWS = 100_000  # summed over its trees, within the next two bounds
@@ -45,7 +46,7 @@ def with_node_size(forest: ForestSettings, data: Ranked, workers: Workers) -> Fo
     """
     if forest.min_split or not forest.tuned:
         return forest
-    smallest = replace(forest, min_split=2).rules(data.ranks.shape[1], data.n_classes)
+    smallest = replace(forest, min_split=2).rules(data.ranks.shape[1], data.task)
     sizes, errors = errors_by_size(data, smallest, workers)
     best = errors.min()
     weights = np.exp((1 - errors / best) / _TOLERANCE) if best > 0 else errors == best
@@ -53,22 +54,23 @@ def with_node_size(forest: ForestSettings, data: Ranked, workers: Workers) -> Fo
 
 
 def errors_by_size(
-    data: Ranked, smallest: Rules, workers: Workers
+    data: Ranked, smallest: SplitRules, workers: Workers
 ) -> tuple[np.ndarray, np.ndarray]:
     """Sizes, and for each the squared error of a forest with very many trees."""
-    n_rows, n_outputs = len(data.y), max(1, data.n_classes)
+    n_rows, n_outputs = len(data.y), data.n_outputs
     largest = max(4, n_rows // _FEWEST_NODES)
     sizes = np.unique(np.geomspace(2, largest, round(2 * np.log2(largest)) - 1).round())[::-1]
     rows = np.sort(_PILOT_SEED.rng().permutation(n_rows)[:_MOST_JUDGES])
     n_trees = int(np.clip(_PILOT_ROWS // n_rows, _FEWEST_TREES, _MOST_TREES))
-    data = data if data.n_classes else data._replace(y=data.y - data.y.mean())
+    has_classes = data.task is Task.CLASSIFICATION
+    data = data if has_classes else data._replace(y=data.y - data.y.mean())
 
     def vote(first: int) -> _Votes:
         shape = len(rows), len(sizes)
         votes = _Votes(
             rows, sizes.copy(), np.zeros(len(rows)), np.zeros((*shape, n_outputs)), np.zeros(shape)
         )
-        room = make_recoding(data, smallest), make_nursery(data), np.empty(2 * n_rows + 1)
+        room = make_recoding(data, smallest), make_growth_memory(data), np.empty(2 * n_rows + 1)
         _vote(data, smallest, *room, votes, _PILOT_SEED.child(first).stream())
         return votes
 
@@ -79,7 +81,7 @@ def errors_by_size(
             running += more
     judges = total.counts > 1
     counts, y = total.counts[judges, None], data.y[rows[judges]]
-    truth = np.eye(n_outputs)[y.astype(np.int64)] if data.n_classes else y[:, None]
+    truth = np.eye(n_outputs)[y.astype(np.int64)] if has_classes else y[:, None]
     means = total.sums[judges] / counts[:, None]
     # Few trees err more, and most where nodes are small; their disagreement says by how much.
     excess = (total.squares[judges] / counts - np.sum(means**2, axis=2)) / (counts - 1)
@@ -89,20 +91,20 @@ def errors_by_size(
 @kernel
 def _vote(
     data: Ranked,
-    rules: Rules,
+    rules: SplitRules,
     recoding: Recoding,
-    nursery: Nursery,
+    growing: GrowthMemory,
     node_draws: np.ndarray,
     votes: _Votes,
     stream: np.ndarray,
 ) -> None:
-    key, tree = stream[0], nursery.tree
+    key, tree = stream[0], growing.tree
     for number in range(_TREES_PER_TASK):
         restart(stream, key, number)
-        n_nodes, _ = grow_recoded(data, recoding, rules, nursery, stream)
-        _count_draws(nursery, n_nodes, node_draws)
+        n_nodes, _ = grow_recoded(data, recoding, rules, growing, stream)
+        _count_draws(growing, n_nodes, node_draws)
         for judge, row in enumerate(votes.rows):
-            if nursery.row_draws[row] > 0:
+            if growing.row_draws[row] > 0:
                 continue
             votes.counts[judge] += 1
             node = np.int64(0)
@@ -116,12 +118,12 @@ def _vote(
 
 
 @inline
-def _count_draws(nursery: Nursery, n_nodes: int, node_draws: np.ndarray) -> None:
+def _count_draws(growing: GrowthMemory, n_nodes: int, node_draws: np.ndarray) -> None:
     for node in range(n_nodes - 1, -1, -1):
-        left = nursery.tree.left[node]
+        left = growing.tree.left[node]
         if left:
             node_draws[node] = node_draws[left] + node_draws[left + 1]
         else:
             node_draws[node] = 0
-            for row in nursery.rows[nursery.pending[node, 0] : nursery.pending[node, 1]]:
-                node_draws[node] += nursery.row_draws[row]
+            for row in growing.rows[growing.pending[node, 0] : growing.pending[node, 1]]:
+                node_draws[node] += growing.row_draws[row]

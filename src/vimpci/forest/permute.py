@@ -28,6 +28,16 @@ class Plan(NamedTuple):
     folds: np.ndarray  # for each row, its column of `Tally.by_fold`
 
 
+class Trial(NamedTuple):
+    """A tree, and the rows that it is scored on."""
+
+    tree: Tree
+    n_nodes: int
+    ranks: np.ndarray  # of all rows
+    y: np.ndarray
+    rows: np.ndarray  # those out of bag
+
+
 class Tally(NamedTuple):
     """Sums over trees."""
 
@@ -40,7 +50,7 @@ class Tally(NamedTuple):
     shifts: np.ndarray  # (n_groups, n_shuffles or 0, n_rows, n_outputs): what shuffling changed
 
 
-class Course(NamedTuple):
+class ScoringMemory(NamedTuple):
     """Working memory for scoring one tree after another."""
 
     spans: np.ndarray
@@ -55,9 +65,9 @@ class Course(NamedTuple):
     earlier_rises: np.ndarray  # the tally before this tree
 
 
-def make_course(n_rows: int, n_nodes: int, n_groups: int) -> Course:
+def make_scoring_memory(n_rows: int, n_nodes: int, n_groups: int) -> ScoringMemory:
     """Working memory for trees of up to `n_nodes` nodes."""
-    return Course(
+    return ScoringMemory(
         spans=np.empty((n_nodes, 2), np.uint32),
         leaves=np.empty(n_rows, np.uint32),
         losses=np.empty(n_rows),
@@ -73,94 +83,80 @@ def make_course(n_rows: int, n_nodes: int, n_groups: int) -> Course:
 
 @step
 def score(
-    tree: Tree,
-    n_nodes: int,
-    ranks: np.ndarray,
-    y: np.ndarray,
-    rows: np.ndarray,
-    plan: Plan,
-    course: Course,
-    tally: Tally,
-    stream: np.ndarray,
+    trial: Trial, plan: Plan, scoring: ScoringMemory, tally: Tally, stream: np.ndarray
 ) -> None:
-    """Add a tree with the out-of-bag `rows` to `tally`."""
+    """Add a tree to `tally`."""
+    tree, n_nodes, ranks, y, rows = trial
     if len(rows) == 0:
         return
-    route(tree, n_nodes, ranks, rows, course.spans)
+    route(tree, n_nodes, ranks, rows, scoring.spans)
     tally.scored[0] += 1
-    tally.scored[1] += _survey(tree, y, rows, plan, course, tally) / len(rows)
-    key, walks, share = bits(stream), course.walks, 1 / len(rows)
+    tally.scored[1] += _survey(tree, y, rows, plan, scoring, tally) / len(rows)
+    key, walks = bits(stream), scoring.walks
     for group in range(len(tally.rises)):
-        course.earlier_rises[group] = tally.rises[group]
+        scoring.earlier_rises[group] = tally.rises[group]
     for shuffle in range(plan.n_shuffles):
         restart(stream, key, plan.first_shuffle + shuffle)
         for place in range(len(rows)):
-            course.donors[place] = rows[place]
+            scoring.donors[place] = rows[place]
         n_walks = np.int64(0)
         for group in range(len(tally.rises)):
-            entry, taken = course.latest_entry[group], np.int64(0)
+            entry, taken = scoring.latest_entry[group], np.int64(0)
             while entry:
                 node = entry - 1
-                for place in range(course.spans[node, 0], course.spans[node, 1]):
+                for place in range(scoring.spans[node, 0], scoring.spans[node, 1]):
                     if n_walks == _BATCH:
-                        _walk(tree, ranks, y, plan, course, tally, n_walks, shuffle, share)
+                        _walk(trial, plan, scoring, tally, n_walks, shuffle)
                         n_walks = np.int64(0)
                     walks[_PLACE, n_walks], walks[_ROW, n_walks] = place, rows[place]
-                    walks[_DONOR, n_walks] = take(stream, course.donors, taken, len(rows))
+                    walks[_DONOR, n_walks] = take(stream, scoring.donors, taken, len(rows))
                     walks[_GROUP, n_walks], walks[_NODE, n_walks] = group, node
                     n_walks, taken = n_walks + 1, taken + 1
-                entry = course.earlier_entry[node]
-        _walk(tree, ranks, y, plan, course, tally, n_walks, shuffle, share)
+                entry = scoring.earlier_entry[node]
+        _walk(trial, plan, scoring, tally, n_walks, shuffle)
     for group in range(len(tally.rises)):
-        tally.squared_rises[group] += (tally.rises[group] - course.earlier_rises[group]) ** 2
+        tally.squared_rises[group] += (tally.rises[group] - scoring.earlier_rises[group]) ** 2
 
 
 @inline
 def _survey(
-    tree: Tree, y: np.ndarray, rows: np.ndarray, plan: Plan, course: Course, tally: Tally
+    tree: Tree, y: np.ndarray, rows: np.ndarray, plan: Plan, scoring: ScoringMemory, tally: Tally
 ) -> float:
     """Note each row's leaf and loss, and each group's highest nodes. Returns the summed loss."""
     for group in range(len(tally.rises)):
-        course.latest_entry[group] = 0
-    course.stack[0], depth, total = 0, 1, 0.0
+        scoring.latest_entry[group] = 0
+    scoring.stack[0], depth, total = 0, 1, 0.0
     while depth:
         depth -= 1
-        node = course.stack[depth]
-        start, end = course.spans[node, 0], course.spans[node, 1]
+        node = scoring.stack[depth]
+        start, end = scoring.spans[node, 0], scoring.spans[node, 1]
         if tree.left[node] == 0:
             for place in range(start, end):
                 row = rows[place]
-                course.leaves[place] = node
-                course.losses[place] = loss(plan.metric, y[row], tree.value, node)
-                total += course.losses[place]
+                scoring.leaves[place] = node
+                scoring.losses[place] = loss(plan.metric, y[row], tree.value, node)
+                total += scoring.losses[place]
                 tally.n_votes[row] += 1
                 for output in range(tree.value.shape[1]):
                     tally.votes[row, output] += tree.value[node, output]
         elif start < end:
             # Nodes are met from left to right, so only the latest entry can be an ancestor.
             group = plan.groups[tree.feature[node]]
-            latest = course.latest_entry[group]
-            if latest == 0 or start >= course.spans[latest - 1, 1]:
-                course.earlier_entry[node], course.latest_entry[group] = latest, node + 1
-            course.stack[depth], course.stack[depth + 1] = tree.left[node] + 1, tree.left[node]
+            latest = scoring.latest_entry[group]
+            if latest == 0 or start >= scoring.spans[latest - 1, 1]:
+                scoring.earlier_entry[node], scoring.latest_entry[group] = latest, node + 1
+            scoring.stack[depth], scoring.stack[depth + 1] = tree.left[node] + 1, tree.left[node]
             depth += 2
     return total
 
 
 @step
 def _walk(
-    tree: Tree,
-    ranks: np.ndarray,
-    y: np.ndarray,
-    plan: Plan,
-    course: Course,
-    tally: Tally,
-    n_walks: int,
-    shuffle: int,
-    share: float,
+    trial: Trial, plan: Plan, scoring: ScoringMemory, tally: Tally, n_walks: int, shuffle: int
 ) -> None:
     """Take rows to their leaves, reading one group's features from a donor, and tally that."""
-    walks, walking = course.walks, course.walking
+    tree, _, ranks, y, rows = trial
+    walks, walking, share = scoring.walks, scoring.walking, 1 / len(rows)
     for walk in range(n_walks):
         walking[walk] = walk
     n_walking = np.int64(n_walks)
@@ -182,10 +178,10 @@ def _walk(
         group, leaf = walks[_GROUP, walk], walks[_NODE, walk]
         if tally.shifts.shape[1]:
             for output in range(tree.value.shape[1]):
-                shift = tree.value[leaf, output] - tree.value[course.leaves[place], output]
+                shift = tree.value[leaf, output] - tree.value[scoring.leaves[place], output]
                 tally.shifts[group, shuffle, row, output] += shift
         else:
-            rise = loss(plan.metric, y[row], tree.value, leaf) - course.losses[place]
+            rise = loss(plan.metric, y[row], tree.value, leaf) - scoring.losses[place]
             tally.rises[group] += rise * share
             if tally.by_fold.shape[1]:
                 tally.by_fold[group, plan.folds[row]] += rise * share

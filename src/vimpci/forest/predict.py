@@ -1,6 +1,5 @@
 """A forest's predictions for its own rows, out of bag, and for new ones."""
 
-import threading
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -8,14 +7,14 @@ import numpy as np
 
 from vimpci.dataset import Dataset
 from vimpci.forest.forester import tree_blocks
-from vimpci.forest.grow import Nursery, grow, make_nursery
+from vimpci.forest.grow import GrowthMemory, grow, make_growth_memory
 from vimpci.forest.ranks import Ranked, rank
-from vimpci.forest.settings import PAPER_FOREST, ForestSettings, Rules
+from vimpci.forest.settings import PAPER_FOREST, ForestSettings, SplitRules
 from vimpci.forest.tree import goes_left
 from vimpci.runtime.draws import restart
 from vimpci.runtime.jit import inline, kernel, step
 from vimpci.runtime.seeds import Seed
-from vimpci.runtime.workers import SERIAL, Workers
+from vimpci.runtime.workers import SERIAL, Workers, per_thread
 
 
 class _Voters(NamedTuple):
@@ -48,15 +47,13 @@ def predict(
     ranked = rank(replace(data, X=X))
     values = np.empty(X.shape[::-1])
     values[np.arange(X.shape[1]), ranked.ranks.astype(np.intp)] = X
-    rules = forest.rules(X.shape[1], data.n_classes)
-    thread = threading.local()
+    rules = forest.rules(X.shape[1], data.task)
+    memory = per_thread(lambda: make_growth_memory(ranked))
 
     def vote(trees: range) -> np.ndarray:
-        if not hasattr(thread, "nursery"):
-            thread.nursery = make_nursery(ranked)
-        votes = np.zeros((len(X), max(1, data.n_classes) + 1))
+        votes = np.zeros((len(X), ranked.n_outputs + 1))
         voters = _Voters(X, values, np.empty(2 * len(X), np.uint32), votes)
-        _vote(ranked, rules, thread.nursery, voters, seed.stream(), trees.start, trees.stop)
+        _vote(ranked, rules, memory(), voters, seed.stream(), trees.start, trees.stop)
         return votes
 
     votes = np.asarray(sum(workers.map(vote, tree_blocks(forest.n_trees, X.size))))
@@ -68,8 +65,8 @@ def predict(
 @kernel
 def _vote(
     data: Ranked,
-    rules: Rules,
-    nursery: Nursery,
+    rules: SplitRules,
+    growing: GrowthMemory,
     voters: _Voters,
     stream: np.ndarray,
     first_tree: int,
@@ -79,18 +76,23 @@ def _vote(
     key = stream[0]
     for number in range(first_tree, last_tree):
         restart(stream, key, number)
-        n_nodes, n_in_bag = grow(data, rules, nursery, stream)
-        _add_votes(data, rules, nursery, voters, n_nodes, n_in_bag)
+        n_nodes, n_in_bag = grow(data, rules, growing, stream)
+        _add_votes(data, rules, growing, voters, n_nodes, n_in_bag)
 
 
 @step
 def _add_votes(
-    data: Ranked, rules: Rules, nursery: Nursery, voters: _Voters, n_nodes: int, n_in_bag: int
+    data: Ranked,
+    rules: SplitRules,
+    growing: GrowthMemory,
+    voters: _Voters,
+    n_nodes: int,
+    n_in_bag: int,
 ) -> None:
     """Send the voters down the tree. Their spans replace those of the in-bag rows on the way."""
-    tree, spans, rows, votes = nursery.tree, nursery.pending, voters.rows, voters.votes
+    tree, spans, rows, votes = growing.tree, growing.pending, voters.rows, voters.votes
     for place in range(n_in_bag, len(votes)):
-        rows[place] = nursery.rows[place] if place < len(data.y) else place
+        rows[place] = growing.rows[place] if place < len(data.y) else place
     spans[0, 0], spans[0, 1] = n_in_bag, len(votes)
     for node in range(n_nodes):
         start, end, left = np.int64(spans[node, 0]), np.int64(spans[node, 1]), tree.left[node]
@@ -109,7 +111,7 @@ def _add_votes(
         elif start < end:
             threshold = voters.values[feature, np.int64(cut)]
             if rules.n_thresholds == 0:
-                bag_on_right = nursery.rows[spans[left + 1, 0] : spans[left + 1, 1]]
+                bag_on_right = growing.rows[spans[left + 1, 0] : spans[left + 1, 1]]
                 threshold = _midway(threshold, voters.X, bag_on_right, feature)
             for row in rows[start:end]:
                 free = _deal(rows, free, row, voters.X[row, feature] <= threshold)

@@ -6,6 +6,7 @@ import numpy as np
 
 from vimpci.dataset import Dataset
 from vimpci.runtime.jit import kernel
+from vimpci.task import Task
 
 _CELLS_PER_SORT = 1 << 18
 
@@ -22,6 +23,15 @@ class Ranked(NamedTuple):
     units: np.ndarray  # what the bootstrap draws: each row's cluster, or else its own number
     n_units: int
     timeline: np.ndarray = np.empty(0, np.int64)  # the rows of a whole series, in order
+
+    @property
+    def task(self) -> Task:
+        return Task.of(self.n_classes)
+
+    @property
+    def n_outputs(self) -> int:
+        """The numbers in a prediction: a mean, or a share for each class."""
+        return max(1, self.n_classes)
 
     def subsample(self, units: np.ndarray) -> "Ranked":
         """The rows of the given units alone."""

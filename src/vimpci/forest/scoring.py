@@ -10,9 +10,9 @@ from vimpci.forest.metrics import error_rise, mean_loss
 from vimpci.forest.permute import Plan, Tally
 from vimpci.forest.settings import METRICS, Measure
 from vimpci.runtime.workers import Workers
+from vimpci.task import Task
 
 _SHIFTS_PER_PASS = 1 << 23  # beyond this, further shuffles regrow the trees to save memory
-_NO_FOLDS = np.empty(0, np.uint8)
 
 AddTrees = Callable[[range, Plan, Tally], None]
 """Scores the trees with the given numbers into a tally."""
@@ -30,17 +30,19 @@ class Importance(NamedTuple):
 
 
 class Scorer:
-    """Turns tallies into one `Measure` of importance. `folds` may number the rows, from 0."""
+    """Turns tallies into one `Measure` of importance."""
 
-    def __init__(
-        self, measure: Measure, n_features: int, n_classes: int, folds: np.ndarray = _NO_FOLDS
-    ) -> None:
+    def __init__(self, measure: Measure, n_features: int, task: Task, n_outputs: int) -> None:
         self.measure = measure
-        self.metric = measure.metric_for(n_classes)
+        self.metric = measure.metric_for(task)
         self.groups = measure.groups_for(n_features)
         self.n_groups = int(self.groups.max()) + 1
-        self.n_outputs = max(1, n_classes)
-        self.folds, self.n_folds = folds, int(folds.max()) + 1 if folds.size else 0
+        self.n_outputs = n_outputs
+        self.folds, self.n_folds = np.empty(0, np.uint8), 0
+
+    def keep_apart(self, folds: np.ndarray) -> None:
+        """Tally each fold's part of the importances too. `folds` numbers the rows, from 0."""
+        self.folds, self.n_folds = folds.astype(np.uint8), int(folds.max()) + 1
 
     def run(
         self, add_trees: AddTrees, blocks: list[range], y: np.ndarray, workers: Workers

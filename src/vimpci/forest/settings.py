@@ -6,13 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-REGRESSION_METRICS = ("squared_error", "absolute_error")
-CLASSIFICATION_METRICS = ("misclassification", "brier", "log_loss")
-METRICS = REGRESSION_METRICS + CLASSIFICATION_METRICS
+from vimpci.task import Task
+
+METRICS_OF = {  # the paper's comes first
+    Task.REGRESSION: ("squared_error", "absolute_error"),
+    Task.CLASSIFICATION: ("misclassification", "brier", "log_loss"),
+}
+METRICS = tuple(metric for metrics in METRICS_OF.values() for metric in metrics)
 KINDS = ("tree", "ensemble")
 
 
-class Rules(NamedTuple):
+class SplitRules(NamedTuple):
     """`ForestSettings` as kernels take them: nothing is None, and 0 thresholds means all."""
 
     mtry: int
@@ -50,12 +54,15 @@ class ForestSettings:
     tuned: bool = False
     extensible: bool = False
 
-    def rules(self, n_features: int, n_classes: int) -> Rules:
+    def rules(self, n_features: int, task: Task) -> SplitRules:
         """The settings for one table, with the defaults filled in."""
-        mtry = self.mtry or math.ceil(math.sqrt(n_features) if n_classes else n_features / 3)
-        min_split = self.min_split or (2 if n_classes else 10)
+        if task is Task.CLASSIFICATION:
+            mtry, min_split = math.ceil(math.sqrt(n_features)), 2
+        else:
+            mtry, min_split = math.ceil(n_features / 3), 10
+        mtry, min_split = self.mtry or mtry, self.min_split or min_split
         ridge = min_split // 4 if self.tuned else 0
-        return Rules(int(mtry), int(min_split), int(self.n_thresholds or 0), int(ridge))
+        return SplitRules(int(mtry), int(min_split), int(self.n_thresholds or 0), int(ridge))
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,9 +90,9 @@ class Measure:
     groups: np.ndarray | None = None
     corrected: bool = False
 
-    def metric_for(self, n_classes: int) -> str:
+    def metric_for(self, task: Task) -> str:
         """The metric's name, with the default filled in."""
-        return self.metric or (CLASSIFICATION_METRICS if n_classes else REGRESSION_METRICS)[0]
+        return self.metric or METRICS_OF[task][0]
 
     def groups_for(self, n_features: int) -> np.ndarray:
         """Each column's group, with the default filled in."""
@@ -100,8 +107,9 @@ FORESTS = {
 }
 
 
-def preset_measure(preset: str, kind: str, n_classes: int) -> Measure:
+def preset_measure(preset: str, kind: str, task: Task) -> Measure:
     """The importance of a preset. Ours is corrected per tree, and scores classes' probabilities."""
     if preset == "paper":
-        return Measure(kind, PAPER_MEASURE.metric_for(n_classes))
-    return Measure(kind, "brier" if n_classes else "squared_error", corrected=kind == "tree")
+        return Measure(kind, PAPER_MEASURE.metric_for(task))
+    metric = "brier" if task is Task.CLASSIFICATION else "squared_error"
+    return Measure(kind, metric, corrected=kind == "tree")

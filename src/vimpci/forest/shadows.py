@@ -16,7 +16,6 @@ import numpy as np
 from vimpci.forest.donors import draw_donors
 from vimpci.forest.forester import Forester
 from vimpci.forest.ranks import Ranked
-from vimpci.forest.scoring import Scorer
 from vimpci.forest.settings import ForestSettings, Measure
 from vimpci.runtime.seeds import Seed
 from vimpci.runtime.workers import Workers
@@ -103,8 +102,7 @@ def _doubled(data: Ranked, forest: ForestSettings, measure: Measure) -> Forester
     )
     groups = measure.groups_for(n_features)
     measure = replace(measure, groups=np.concatenate([groups, groups + groups.max() + 1]))
-    forest = replace(forest, mtry=2 * forest.rules(n_features, data.n_classes).mtry)
+    forest = replace(forest, mtry=2 * forest.rules(n_features, data.task).mtry)
     forester = Forester(twice, forest, measure)
-    folds = (data.units % N_FOLDS).astype(np.uint8)
-    forester.scorer = Scorer(measure, 2 * n_features, data.n_classes, folds)
+    forester.scorer.keep_apart(data.units % N_FOLDS)
     return forester

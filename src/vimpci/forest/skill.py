@@ -5,11 +5,12 @@ import numpy as np
 from vimpci.dataset import Dataset
 from vimpci.forest.metrics import mean_loss
 from vimpci.forest.ranks import Ranked
+from vimpci.task import Task
 
 
 def error_of_guessing(data: Dataset | Ranked, metric: str) -> float:
     """The error of the best guess that ignores the features: the mean, median or class shares."""
-    if data.n_classes:
+    if data.task is Task.CLASSIFICATION:
         shares = np.bincount(data.y.astype(np.int64), minlength=data.n_classes) / len(data.y)
         labels = np.arange(data.n_classes, dtype=np.float64)
         return float(shares @ [mean_loss(metric, label, shares[None]) for label in labels[:, None]])
@@ -23,7 +24,7 @@ def skill(data: Dataset | Ranked, predictions: np.ndarray) -> dict[str, float]:
     if not voted.any():
         return {}
     y, predictions = data.y[voted], predictions[voted]
-    if not data.n_classes:
+    if data.task is Task.REGRESSION:
         error, guessing = mean_loss("squared_error", y, predictions), data.y.var()
         return {"r_squared": 1 - error / guessing if guessing else 0.0}
     brier = mean_loss("brier", y, predictions)

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vimpci.forest.forester import Forester
-from vimpci.forest.settings import Rules
+from vimpci.forest.settings import SplitRules
 from vimpci.runtime.draws import fill_uniform, restart
 from vimpci.runtime.jit import inline, kernel, step
 from vimpci.runtime.lanes import (
@@ -147,7 +147,7 @@ def _sorted(ranks: np.ndarray, y: np.ndarray) -> _Sample:
 @kernel
 def _run(
     samples: _Sample,
-    rules: Rules,
+    rules: SplitRules,
     n_trees: int,
     trees: _Trees,
     stream: np.ndarray,
@@ -182,7 +182,7 @@ def _bootstrap(sample: _Sample, trees: _Trees, stream: np.ndarray) -> None:
 
 
 @step
-def _grow(sample: _Sample, rules: Rules, trees: _Trees, stream: np.ndarray) -> int:
+def _grow(sample: _Sample, rules: SplitRules, trees: _Trees, stream: np.ndarray) -> int:
     """Split one open node in every tree, until no tree has any. Returns the number of rounds."""
     size, n_splits = len(sample.y), 0
     _open(sample, rules, trees, np.int64(0))
@@ -212,7 +212,7 @@ def _grow(sample: _Sample, rules: Rules, trees: _Trees, stream: np.ndarray) -> i
 
 
 @inline
-def _open(sample: _Sample, rules: Rules, trees: _Trees, node: int) -> None:
+def _open(sample: _Sample, rules: SplitRules, trees: _Trees, node: int) -> None:
     """Find a new node's mean, and whether it is large and mixed enough to be split."""
     total, weighted_sum, low, high = splat(0), splat(0), splat(np.inf), splat(-np.inf)
     for row in range(len(sample.y)):
@@ -226,7 +226,7 @@ def _open(sample: _Sample, rules: Rules, trees: _Trees, node: int) -> None:
 
 @inline
 def _best_split(
-    sample: _Sample, rules: Rules, trees: _Trees, total: Any, n_rows: Any, stream: np.ndarray
+    sample: _Sample, rules: SplitRules, trees: _Trees, total: Any, n_rows: Any, stream: np.ndarray
 ) -> Any:
     """Each tree's best feature, or -1, and its cut."""
     n_features = len(sample.ranks)

@@ -8,8 +8,8 @@ import numpy as np
 from vimpci.dataset import Dataset
 from vimpci.imputers.bart_sampler.clusters import ClusterFeatures
 from vimpci.imputers.bart_sampler.dependence import may_be_related
-from vimpci.imputers.bart_sampler.model import Chain, Model
-from vimpci.imputers.bart_sampler.neighbours import choose_predictors
+from vimpci.imputers.bart_sampler.model import Model, Sampler
+from vimpci.imputers.bart_sampler.neighbours import related_features
 from vimpci.imputers.bart_sampler.repair import repaired
 from vimpci.runtime.seeds import Seed
 from vimpci.runtime.workers import SERIAL, Workers
@@ -52,12 +52,12 @@ def bart(
         if not table.missing.any():
             return lambda _: np.empty(0)
         model, length = Model(table), n_sweeps or _sweeps_for(table)
-        predictors = choose_predictors(model)
+        predictors = related_features(model)
         if predictors and not may_be_related(model, predictors, seed.child("related"), workers):
             predictors = {}
 
         def run_chain(own: Seed) -> np.ndarray:
-            chain = Chain(model, own, n_trees or _trees_for(table))
+            chain = Sampler(model, own, n_trees or _trees_for(table))
             chain.advance(length, workers)
             n_repairs = math.ceil(length / _SWEEPS_PER_REPAIR)
             return model.cells(repaired(chain, predictors, own.child("repair"), n_repairs, workers))

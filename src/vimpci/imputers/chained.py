@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 
 from vimpci.dataset import Dataset
+from vimpci.imputers.common.matching import match_donors
 from vimpci.imputers.design import Design
-from vimpci.imputers.matching import match_donors
 from vimpci.runtime.seeds import Seed
 from vimpci.runtime.workers import Workers
 

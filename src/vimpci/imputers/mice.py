@@ -6,10 +6,10 @@ import numpy as np
 
 from vimpci.dataset import Dataset
 from vimpci.imputers.chained import Chain, Donors, run_chains
+from vimpci.imputers.common.matching import match_donors
+from vimpci.imputers.common.relations import correlated_columns, find_twins
 from vimpci.imputers.design import FEW_LEVELS, Design
-from vimpci.imputers.linear import canonical_weights, moments, whitener
-from vimpci.imputers.matching import match_donors
-from vimpci.imputers.relations import choose_predictors, find_twins
+from vimpci.imputers.mice_regression.linear import canonical_weights, moments, whitener
 from vimpci.runtime.draws import normal
 from vimpci.runtime.jit import kernel
 from vimpci.runtime.seeds import Seed
@@ -52,7 +52,7 @@ def mice(
     design = Design.of(data, most_levels)
     twins = find_twins(design, workers)
     silent = [design.blocks[twin].start for twin in twins]
-    predictors = choose_predictors(design, workers, rows_per_predictor=2, without=silent)
+    predictors = correlated_columns(design, workers, rows_per_predictor=2, without=silent)
     features = [feature for feature in design.incomplete if feature not in twins]
     columns = {j: np.append(predictors[j], design.blocks[j]) for j in features}
 

@@ -8,8 +8,8 @@ from vimpci.dataset import Dataset
 from vimpci.forest.predict import predict
 from vimpci.forest.settings import ForestSettings
 from vimpci.imputers.chained import Chain, Donors, run_chains
+from vimpci.imputers.common.relations import correlated_columns
 from vimpci.imputers.design import FEW_LEVELS, Design
-from vimpci.imputers.relations import choose_predictors
 from vimpci.runtime.seeds import Seed
 from vimpci.runtime.workers import SERIAL, Workers
 
@@ -55,7 +55,7 @@ def missranger(
         In the order of ``data.X[data.missing]``.
     """
     design = Design.of(data, most_levels)
-    predictors = choose_predictors(design, workers)
+    predictors = correlated_columns(design, workers)
 
     def visit(chain: Chain, feature: int, sweep: int, filled: np.ndarray) -> float:
         """Fill one feature, and return the out-of-bag error of its forest."""

@@ -3,10 +3,10 @@
 import numpy as np
 
 from vimpci.dataset import Dataset
-from vimpci.imputers.booster import Boosting, boost_classes, boost_values
 from vimpci.imputers.chained import Chain, Donors, run_chains
+from vimpci.imputers.common.relations import correlated_columns
 from vimpci.imputers.design import FEW_LEVELS, Design
-from vimpci.imputers.relations import choose_predictors
+from vimpci.imputers.mixgb_booster.booster import Boosting, boost_classes, boost_values
 from vimpci.runtime.seeds import Seed
 from vimpci.runtime.workers import SERIAL, Workers
 
@@ -47,7 +47,7 @@ def mixgb(
         In the order of ``data.X[data.missing]``.
     """
     design, settings = Design.of(data, most_levels), Boosting(n_rounds)
-    predictors = choose_predictors(design, workers)
+    predictors = correlated_columns(design, workers)
     start = _initial_fill(data, Chain(design, seed.child("start"), workers))
 
     def run(chain: Chain) -> Donors:

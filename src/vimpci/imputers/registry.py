@@ -5,11 +5,11 @@ Nothing is imported until it is asked for, so one imputer's code is never in ano
 
 import importlib
 from collections.abc import Callable
-from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vimpci.errors import InputError
+from vimpci.wording import quoted, suggestion
 
 if TYPE_CHECKING:
     import numpy as np
@@ -38,9 +38,7 @@ def imputer_module(name: str) -> str:
     """The name of the module that holds an imputer, found without importing it."""
     names = imputer_names()
     if name.lower() not in names:
-        nearest = get_close_matches(name.lower(), names, n=1)
-        hint = f"Did you mean {nearest[0]!r}? " if nearest else ""
-        raise InputError(f"Unknown imputer {name!r}. {hint}The choices are {', '.join(names)}.")
+        raise InputError(f"Unknown imputer {quoted(name)}. {suggestion(name, names)}")
     return f"vimpci.imputers.{name.lower()}"
 
 

@@ -2,15 +2,13 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from vimpci.forest.ranks import Ranked
-from vimpci.forest.settings import ForestSettings, Measure
-from vimpci.forest.shadows import Shadowed, with_shadows
+from vimpci.forest.learner import Learner
+from vimpci.forest.shadows import Shadowed
 from vimpci.inference.chance import Chance, from_shadows, seed_agreement
 from vimpci.runtime.seeds import Seed
 from vimpci.runtime.workers import Workers
@@ -32,23 +30,22 @@ class Corrected(NamedTuple):
 
 
 def corrected_importances(
-    ranked: Callable[[int], Ranked],
+    learner_of: Callable[[int], Learner],
     n_sets: int,
-    forest: ForestSettings,
-    measure: Measure,
     seed: Seed,
+    extensible: bool,
     workers: Workers,
 ) -> Corrected:
-    """Grow larger forests until another seed would find nearly the same features.
+    """If `extensible`, grow larger forests until another seed would find nearly the same.
 
     Each round starts afresh, so the result is that of asking for its number of trees at once.
     """
 
     def on_set(n_trees: int, number: int) -> Shadowed:
-        sized = replace(forest, n_trees=n_trees)
-        return with_shadows(ranked(number), sized, measure, seed.child(number), n_sets, workers)
+        return learner_of(number).with_trees(n_trees).shadowed(seed.child(number), n_sets)
 
-    for n_trees in _rounds(ranked(0), n_sets, forest):
+    first = learner_of(0)
+    for n_trees in _rounds(first.work_per_tree, n_sets) if extensible else [first.n_trees]:
         label = f"{n_trees * n_sets:,} trees"
         sets = list(workers.map(partial(on_set, n_trees), range(n_sets), label))
         chance = from_shadows(sets)
@@ -58,14 +55,10 @@ def corrected_importances(
     return Corrected(importance, np.array([one.baseline for one in sets]), chance, sets[0].n_trees)
 
 
-def _rounds(data: Ranked, n_sets: int, forest: ForestSettings) -> list[int]:
+def _rounds(work_per_tree: int, n_sets: int) -> list[int]:
     """The trees for each set in each round."""
-    if not forest.extensible:
-        return [forest.n_trees]
-    n_rows, n_features = data.ranks.shape
-    affordable = _MOST_WORK / (n_rows * forest.rules(n_features, data.n_classes).mtry)
     rounds = [max(_FEWEST_TREES_PER_SET, math.ceil(_FEWEST_TREES / n_sets))]
-    most = int(min(_MOST_TREES, affordable) / n_sets) // 80 * 80
+    most = int(min(_MOST_TREES, _MOST_WORK / work_per_tree) / n_sets) // 80 * 80
     while 2 * rounds[-1] <= most:
         rounds.append(min(_GROWTH * rounds[-1], most))
     return rounds

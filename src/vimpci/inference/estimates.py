@@ -1,16 +1,13 @@
 """Importance and its variance on each completed data set."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from vimpci.dataset import Dataset
-from vimpci.forest.forester import Forester
-from vimpci.forest.node_size import with_node_size
-from vimpci.forest.ranks import Ranked, rank
+from vimpci.forest.learner import Learner, learners
 from vimpci.forest.settings import PAPER_FOREST, PAPER_MEASURE, ForestSettings, Measure
 from vimpci.forest.skill import error_of_guessing, skill
 from vimpci.inference.chance import Chance
@@ -18,8 +15,8 @@ from vimpci.inference.corrected import corrected_importances
 from vimpci.inference.tail import unseen_share
 from vimpci.runtime.seeds import Seed
 from vimpci.runtime.workers import SERIAL, Workers
+from vimpci.task import Task
 
-_CELLS_KEPT_RANKED = 50_000_000
 _SETS_THAT_PREDICT = 2  # beside the forests with shadows, which would predict worse
 
 
@@ -54,7 +51,7 @@ class Intervals(NamedTuple):
 class VarianceMethod(Protocol):
     """A way from forests on subsamples to intervals."""
 
-    def resample(self, forester: Forester, seed: Seed, n_sets: int, workers: Workers) -> np.ndarray:
+    def resample(self, learner: Learner, seed: Seed, n_sets: int, workers: Workers) -> np.ndarray:
         """Importances on subsamples of one of `n_sets` completed sets; features come last."""
 
     def summarise(self, found: "Resampled", pairs: np.ndarray) -> Estimates:
@@ -105,28 +102,27 @@ def estimate(
 
     `cells` has shape (n_sets, n_missing), which is (1, 0) for complete data.
     """
-    n_sets, ranked = len(cells), _ranker(data, cells)
-    forest = with_node_size(forest, ranked(0), workers)
-    plain = replace(measure, n_shuffles=0) if measure.corrected else measure
+    n_sets, learner_of = len(cells), learners(data, cells, forest, measure, workers)
+    first = learner_of(0)
 
     def grow(number: int) -> tuple[np.ndarray, float, float, dict[str, float]]:
-        own = ranked(number)
-        found = Forester(own, forest, plain).importance(seed.child("forest", number), workers)
-        return found.values, found.baseline, found.oob_error, skill(own, found.predictions)
+        learner = learner_of(number)
+        found = learner.whole(seed.child("forest", number))
+        return found.values, found.baseline, found.oob_error, skill(learner.data, found.predictions)
 
     grown = range(min(n_sets, _SETS_THAT_PREDICT) if measure.corrected else n_sets)
     values, baseline, oob_error, skills = zip(*workers.map(grow, grown, "Forests"), strict=True)
     n_trees, chance = forest.n_trees, None
     if measure.corrected:
         values, baseline, chance, n_trees = corrected_importances(
-            ranked, n_sets, forest, measure, seed.child("shadows"), workers
+            learner_of, n_sets, seed.child("shadows"), forest.extensible, workers
         )
 
     def resample(number: int) -> np.ndarray:
-        forester = Forester(ranked(number), replace(forest, n_trees=n_trees), measure)
-        return variance.resample(forester, seed.child("resample", number), n_sets, workers)
+        learner = learner_of(number).with_trees(n_trees)
+        return variance.resample(learner, seed.child("resample", number), n_sets, workers)
 
-    first, metric = ranked(0), measure.metric_for(data.n_classes)
+    metric = measure.metric_for(data.task)
     power = 1 if metric == "absolute_error" else 2
     return Resampled(
         importance=np.array(values),
@@ -137,19 +133,9 @@ def estimate(
         n_units=first.n_units,
         n_trees=n_trees,
         kind=measure.kind,
-        forest=forest,
+        forest=first.forest,
         skill=skills,
         chance=chance,
-        guessing=error_of_guessing(first, metric),
-        unseen=0.0 if data.n_classes else unseen_share(first.y, power),
+        guessing=error_of_guessing(first.data, metric),
+        unseen=unseen_share(first.data.y, power) if data.task is Task.REGRESSION else 0.0,
     )
-
-
-def _ranker(data: Dataset, cells: np.ndarray) -> Callable[[int], Ranked]:
-    """Gives each completed set's ranks by its number, and remembers as many as are cheap to."""
-
-    @lru_cache(maxsize=max(1, _CELLS_KEPT_RANKED // data.X.size))
-    def ranked(number: int) -> Ranked:
-        return rank(data.completed(cells[number]))
-
-    return ranked

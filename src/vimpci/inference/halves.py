@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri, stdtr, stdtrit
 
-from vimpci.forest.forester import Forester
+from vimpci.forest.learner import Learner
 from vimpci.forest.shadows import N_FOLDS
 from vimpci.inference.estimates import Estimates, Intervals, Resampled, contrast
 from vimpci.inference.rubin import between_variance, share
@@ -36,34 +36,33 @@ class HalfSamples:
     n_cuts: int = 40
     n_trees: int = 20
 
-    def resample(self, forester: Forester, seed: Seed, n_sets: int, workers: Workers) -> np.ndarray:
+    def resample(self, learner: Learner, seed: Seed, n_sets: int, workers: Workers) -> np.ndarray:
         """Importances of shape (cuts per set, 2 halves, 2 forests, n_features)."""
-        n_units = forester.data.n_units
-        n_cuts, n_trees = self._effort(forester.scorer.measure.kind, forester.n_trees, n_sets)
+        n_units = learner.n_units
+        n_cuts, n_trees = self._effort(learner.averages_trees, learner.n_trees, n_sets)
 
-        def on_cut(cut: int) -> list[list[np.ndarray]]:
+        def on_cut(cut: int) -> list[np.ndarray]:
             units = draw_subsets(n_units, n_units // 2 * 2, 1, seed.child(cut)).reshape(2, -1)
-            halves = (forester.half(half, n_trees) for half in np.sort(units))
             return [
-                [half.importance(seed.child(cut, side, twin), workers).values for twin in (0, 1)]
-                for side, half in enumerate(halves)
+                learner.on_half(half, [seed.child(cut, side, twin) for twin in (0, 1)], n_trees)
+                for side, half in enumerate(np.sort(units))
             ]
 
         cuts = range(math.ceil(n_cuts / n_sets))
         return np.array(list(workers.map(on_cut, cuts, "Half-samples")))
 
-    def _effort(self, kind: str, n_trees: int, n_sets: int) -> tuple[int, int]:
+    def _effort(self, averages_trees: bool, n_trees: int, n_sets: int) -> tuple[int, int]:
         """Cuts, and trees for each forest on a half.
 
         The ensemble kind's error depends on the number of trees, so its halves need nearly as many.
         """
-        if kind == "ensemble":
+        if not averages_trees:
             return math.ceil(self.n_cuts / 2), max(self.n_trees, n_trees // 2)
         return self.n_cuts, max(self.n_trees, n_trees * n_sets // _TREES_PER_TWIN_TREE)
 
     def summarise(self, found: Resampled, pairs: np.ndarray) -> Estimates:
         """Variances at the full sample's strength of signal."""
-        n_cuts, n_trees = self._effort(found.kind, found.n_trees, len(found.importance))
+        n_cuts, n_trees = self._effort(found.kind == "tree", found.n_trees, len(found.importance))
         share_of_trees = n_trees / found.n_trees
         spread = _spread(found, found.resamples, _NO_PAIRS, share_of_trees)
         floor = _NOISE_FLOOR * np.sqrt(_total_variance(found.importance, *spread))

@@ -7,8 +7,7 @@ from statistics import NormalDist
 import numpy as np
 from scipy.special import ndtr
 
-from vimpci.forest import tiny
-from vimpci.forest.forester import Forester
+from vimpci.forest.learner import Learner
 from vimpci.inference.estimates import Estimates, Intervals, Resampled, contrast
 from vimpci.inference.rubin import between_variance, share
 from vimpci.inference.subsets import draw_subsets
@@ -27,17 +26,11 @@ class Jackknife:
 
     n_subsamples: int = 100
 
-    def resample(self, forester: Forester, seed: Seed, n_sets: int, workers: Workers) -> np.ndarray:
+    def resample(self, learner: Learner, seed: Seed, n_sets: int, workers: Workers) -> np.ndarray:
         """Importances of shape (n_subsamples, n_features)."""
-        size = subsample_size(forester.data.n_units)
-        subsamples = draw_subsets(forester.data.n_units, size, self.n_subsamples, seed)
-        if tiny.suits(forester, size):
-            return tiny.importances(forester, subsamples, seed.child("trees"))
-
-        def on_subsample(k: int) -> np.ndarray:
-            return forester.subsample(subsamples[k]).importance(seed.child(k), workers).values
-
-        return np.array(list(workers.map(on_subsample, range(len(subsamples)), "Subsamples")))
+        size = subsample_size(learner.n_units)
+        subsamples = draw_subsets(learner.n_units, size, self.n_subsamples, seed)
+        return learner.on_subsamples(subsamples, seed)
 
     def summarise(self, found: Resampled, pairs: np.ndarray) -> Estimates:
         """The variance b / (n - b) times the mean squared distance from the full forest.

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import matplotlib as mpl
 import numpy as np
@@ -17,13 +17,11 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
+from vimpci.report.outcome import Outcome
 from vimpci.report.performance import headline, metric_name, units
 from vimpci.report.spelling import percent, shortened
 from vimpci.report.summary import level_name, star_rule
 from vimpci.tables.column import Column
-
-if TYPE_CHECKING:
-    from vimpci.analysis.result import Result
 
 TOP = 30
 """The number of features that a picture shows, unless told otherwise."""
@@ -42,7 +40,7 @@ _CJK_FONTS = (
 )
 
 
-def plot(result: Result, ax: Axes | None, top: int) -> Axes:
+def plot(result: Outcome, ax: Axes | None, top: int) -> Axes:
     """Draw the intervals on `ax`, or on a new figure that pyplot shows."""
     from matplotlib import pyplot  # picks a window system, which saving a file does not need
 
@@ -50,7 +48,7 @@ def plot(result: Result, ax: Axes | None, top: int) -> Axes:
         return draw_intervals(result, ax.figure if ax else pyplot.figure(), top, ax)
 
 
-def render(draw: Callable[[Result, Figure], Any], result: Result, file_format: str) -> bytes:
+def render(draw: Callable[[Outcome, Figure], Any], result: Outcome, file_format: str) -> bytes:
     """One of the `draw_` pictures as the bytes of a file."""
     file = io.BytesIO()
     with _style(), warnings.catch_warnings():
@@ -63,7 +61,7 @@ def render(draw: Callable[[Result, Figure], Any], result: Result, file_format: s
     return file.getvalue()
 
 
-def draw_intervals(result: Result, figure: Any, top: int = TOP, ax: Axes | None = None) -> Axes:
+def draw_intervals(result: Outcome, figure: Any, top: int = TOP, ax: Axes | None = None) -> Axes:
     """The most important features, each as a dot on its interval."""
     table = result.table.iloc[:top]
     if ax is None:
@@ -109,7 +107,7 @@ def draw_intervals(result: Result, figure: Any, top: int = TOP, ax: Axes | None 
     return ax
 
 
-def draw_missing_pattern(result: Result, figure: Figure) -> None:
+def draw_missing_pattern(result: Outcome, figure: Figure) -> None:
     """Where in the table the holes of the least complete features lie."""
     missing = result.encoded.dataset.missing
     columns = _least_complete(result)[:TOP]
@@ -138,7 +136,7 @@ def draw_missing_pattern(result: Result, figure: Figure) -> None:
     ax.set_xlabel("Rows analysed, in the table's order")
 
 
-def draw_imputed_values(result: Result, figure: Figure) -> None:
+def draw_imputed_values(result: Outcome, figure: Figure) -> None:
     """The distributions of observed and of imputed values, for the least complete features."""
     columns = _least_complete(result)[:MAX_PANELS]
     n_across = min(len(columns), 2 if len(columns) == 4 else 3)
@@ -201,7 +199,7 @@ def _as_percent(share: float, _position: float) -> str:
     return f"{100 * share:.3g}%"
 
 
-def _least_complete(result: Result) -> np.ndarray:
+def _least_complete(result: Outcome) -> np.ndarray:
     """The columns that have holes, those with most first."""
     counts = result.encoded.dataset.missing.sum(axis=0)
     return np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]

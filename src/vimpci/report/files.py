@@ -4,16 +4,13 @@ from __future__ import annotations
 
 import io
 import os
-import secrets
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from vimpci.errors import InputError
+from vimpci.report.outcome import Outcome
 from vimpci.report.summary import facts
-from vimpci.tables.wording import printable, quoted
-
-if TYPE_CHECKING:
-    from vimpci.analysis.result import Result
+from vimpci.runtime.whole_files import replacing
+from vimpci.wording import printable, quoted
 
 SUFFIXES = (".html", ".csv", ".xlsx", ".png", ".svg", ".pdf")
 
@@ -26,25 +23,19 @@ def check_destination(path: str | os.PathLike[str]) -> Path:
     return _writable(path)
 
 
-def save(result: Result, path: str | os.PathLike[str]) -> None:
+def save(result: Outcome, path: str | os.PathLike[str]) -> None:
     """Write `result` in the format that the suffix of `path` names."""
     write_whole(path, _content(result, check_destination(path).suffix.lower()))
 
 
 def write_whole(path: str | os.PathLike[str], content: bytes) -> None:
     """Put `content` in place of the file at `path` in one step."""
-    path = _writable(Path(path)).resolve()  # replace what a link points to, not the link
-    draft = path.with_name(f".vimpci-{secrets.token_hex(8)}")
-    try:
+    # Replace what a link points to, not the link.
+    with replacing(_writable(Path(path)).resolve()) as draft:
         draft.write_bytes(content)
-        if path.exists():
-            draft.chmod(path.stat().st_mode)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
-def as_csv(result: Result) -> str:
+def as_csv(result: Outcome) -> str:
     """The table at full precision, with names that no spreadsheet takes for a formula."""
     names = [_defused(name) for name in result.table["feature"]]
     return result.table.assign(feature=names).to_csv(index=False, lineterminator="\n")
@@ -70,7 +61,7 @@ def _defused(name: object) -> str:
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
-def _content(result: Result, suffix: str) -> bytes:
+def _content(result: Outcome, suffix: str) -> bytes:
     # Drawing libraries load slowly, so each format imports only its own.
     if suffix == ".csv":
         return as_csv(result).encode()
@@ -85,7 +76,7 @@ def _content(result: Result, suffix: str) -> bytes:
     return render(draw_intervals, result, suffix.removeprefix("."))
 
 
-def _workbook(result: Result) -> bytes:
+def _workbook(result: Outcome) -> bytes:
     import xlsxwriter
 
     file = io.BytesIO()

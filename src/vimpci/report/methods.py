@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from importlib.metadata import version
-from typing import TYPE_CHECKING
 
 from vimpci.inference.jackknife import Jackknife
+from vimpci.report.outcome import Outcome
 from vimpci.report.performance import metric_name, prediction
 from vimpci.report.spelling import percent
 from vimpci.report.summary import level_name
-from vimpci.tables.wording import counted, listed, printable
-
-if TYPE_CHECKING:
-    from vimpci.analysis.result import Result
+from vimpci.wording import counted, listed, printable
 
 _REFERENCES = {
     "Bartlett et al., 2015": "Bartlett, J. W., Seaman, S. R., White, I. R. and Carpenter, J. R. "
@@ -60,7 +57,7 @@ _KINDS = {
 }
 
 
-def methods(result: Result) -> tuple[str, list[str]]:
+def methods(result: Outcome) -> tuple[str, list[str]]:
     """The paragraph, and the references that it cites."""
     settings = result.settings
     closing = (
@@ -72,7 +69,7 @@ def methods(result: Result) -> tuple[str, list[str]]:
     return paragraph, [entry for citation, entry in _REFERENCES.items() if citation in paragraph]
 
 
-def _data(result: Result) -> list[str]:
+def _data(result: Outcome) -> list[str]:
     settings, n_features = result.settings, len(result.features)
     rows = counted(result.n_rows, "row")
     if result.n_clusters:
@@ -99,7 +96,7 @@ def _data(result: Result) -> list[str]:
     ]
 
 
-def _importance(result: Result) -> list[str]:
+def _importance(result: Outcome) -> list[str]:
     settings = result.settings
     definition = _KINDS[settings.kind].format(metric=metric_name(result))
     sentences = [
@@ -124,7 +121,7 @@ def _importance(result: Result) -> list[str]:
     return sentences
 
 
-def _intervals(result: Result) -> list[str]:
+def _intervals(result: Outcome) -> list[str]:
     settings = result.settings
     unit = "clusters" if result.n_clusters else "rows"
     if isinstance(settings.variance, Jackknife):

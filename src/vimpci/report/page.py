@@ -5,19 +5,17 @@ from __future__ import annotations
 import base64
 from collections import Counter
 from importlib.metadata import version
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import jinja2
 import numpy as np
 
 from vimpci.report.methods import methods
+from vimpci.report.outcome import Outcome
 from vimpci.report.performance import headline
 from vimpci.report.spelling import percent
 from vimpci.report.summary import facts, headings, legend, rows, title
-from vimpci.tables.wording import counted, listed, printable
-
-if TYPE_CHECKING:
-    from vimpci.analysis.result import Result
+from vimpci.wording import counted, listed, printable
 
 _NOTEBOOK_ROWS = 30
 _MAX_PATTERNS = 6
@@ -30,12 +28,12 @@ _TEMPLATES = jinja2.Environment(
 )
 
 
-def as_notebook_html(result: Result) -> str:
+def as_notebook_html(result: Outcome) -> str:
     """The facts, the table's first rows and the notes."""
     return _TEMPLATES.get_template("notebook.html").render(_summary(result, _NOTEBOOK_ROWS))
 
 
-def as_page(result: Result) -> str:
+def as_page(result: Outcome) -> str:
     """The whole report, which loads nothing from elsewhere."""
     from vimpci.report import figures  # notebooks' tables do without matplotlib
 
@@ -65,7 +63,7 @@ def as_page(result: Result) -> str:
     )
 
 
-def _summary(result: Result, limit: int | None) -> dict[str, Any]:
+def _summary(result: Outcome, limit: int | None) -> dict[str, Any]:
     return {
         "title": title(result),
         "facts": facts(result),
@@ -76,7 +74,7 @@ def _summary(result: Result, limit: int | None) -> dict[str, Any]:
     }
 
 
-def _commonest_patterns(result: Result) -> list[tuple[str, str, str]]:
+def _commonest_patterns(result: Outcome) -> list[tuple[str, str, str]]:
     """Sets of features that are missing together, each with its count and share of rows."""
     packed = np.packbits(result.encoded.dataset.missing, axis=1)
     patterns = []

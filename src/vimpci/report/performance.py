@@ -2,12 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
+from vimpci.report.outcome import Outcome
 from vimpci.report.spelling import percent, rounded, shortened
-
-if TYPE_CHECKING:
-    from vimpci.analysis.result import Result
 
 _METRICS = {
     "squared_error": ("mean squared error", "squared units of {target}"),
@@ -19,15 +15,15 @@ _METRICS = {
 _HARDLY = 0.02  # of the error of guessing
 
 
-def metric_name(result: Result) -> str:
+def metric_name(result: Outcome) -> str:
     return _METRICS[result.settings.metric][0]
 
 
-def units(result: Result) -> str:
+def units(result: Outcome) -> str:
     return _METRICS[result.settings.metric][1].format(target=shortened(result.target))
 
 
-def headline(result: Result) -> str:
+def headline(result: Outcome) -> str:
     """R² or AUC, and whether that is any better than guessing."""
     scores = result.performance
     explained = scores.get("r_squared", 1 - scores["error"] / scores["guessing_error"])
@@ -41,7 +37,7 @@ def headline(result: Result) -> str:
     return "; ".join(parts)
 
 
-def prediction(result: Result) -> str:
+def prediction(result: Outcome) -> str:
     """The headline, then each out-of-bag error beside that of guessing."""
     scores = result.performance
     errors = {metric_name(result): (scores["error"], scores["guessing_error"])}

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from vimpci.tables.wording import printable
+from vimpci.wording import printable
 
 
 def shortened(name: object, length: int = 40) -> str:

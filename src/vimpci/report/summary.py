@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from vimpci.report.outcome import Outcome
 from vimpci.report.performance import metric_name, prediction, units
 from vimpci.report.spelling import (
     number_format,
@@ -13,10 +14,7 @@ from vimpci.report.spelling import (
     rounded,
     shortened,
 )
-from vimpci.tables.wording import counted, listed, printable
-
-if TYPE_CHECKING:
-    from vimpci.analysis.result import Result
+from vimpci.wording import counted, listed, printable
 
 _KINDS = {"tree": "per tree", "ensemble": "of the ensemble"}
 _MOST_CLASSES = 8
@@ -30,7 +28,7 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def title(result: Result) -> str:
+def title(result: Outcome) -> str:
     return f"Permutation importance for predicting {printable(result.target)}"
 
 
@@ -38,7 +36,7 @@ def level_name(level: float) -> str:
     return f"{100 * level:.10g}%"
 
 
-def facts(result: Result) -> dict[str, str]:
+def facts(result: Outcome) -> dict[str, str]:
     """What was computed, and on what: an importance means nothing without these."""
     settings, level = result.settings, level_name(result.settings.level)
     size = counted(result.n_rows, "row")
@@ -63,14 +61,14 @@ def facts(result: Result) -> dict[str, str]:
     return {name: fact for name, fact in found.items() if fact}
 
 
-def headings(result: Result) -> list[str]:
+def headings(result: Outcome) -> list[str]:
     """The headings of `Row.cells`."""
     level = level_name(result.settings.level)
     names = ["share", "importance", "se", f"{level} lower", "upper", "p", "q"]
     return [*names, "missing", "imputation"] if result.n_missing else names
 
 
-def rows(result: Result, limit: int | None = None) -> list[Row]:
+def rows(result: Outcome, limit: int | None = None) -> list[Row]:
     """The table's first rows, spelt out."""
     table = result.table.iloc[:limit]
     spell = number_format(table[["lower", "upper"]].to_numpy(), table["se"].to_numpy())
@@ -85,13 +83,13 @@ def rows(result: Result, limit: int | None = None) -> list[Row]:
     return spelt
 
 
-def star_rule(result: Result) -> str:
+def star_rule(result: Outcome) -> str:
     """What a star says."""
     fdr = result.settings.fdr
     return "interval above zero" + f", at a false discovery rate q ≤ {fdr:g}" * (fdr < 1)
 
 
-def legend(result: Result, limit: int | None = None) -> list[str]:
+def legend(result: Outcome, limit: int | None = None) -> list[str]:
     """The lines under a table of `limit` rows."""
     table, starred = result.table, result.is_starred
     lines = [
@@ -115,7 +113,7 @@ def legend(result: Result, limit: int | None = None) -> list[str]:
     return lines
 
 
-def _imputation(result: Result) -> str:
+def _imputation(result: Outcome) -> str:
     if not result.n_missing:
         return "none"
     settings = result.settings

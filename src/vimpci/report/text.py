@@ -4,21 +4,18 @@ from __future__ import annotations
 
 import textwrap
 import unicodedata
-from typing import TYPE_CHECKING
 
+from vimpci.report.outcome import Outcome
 from vimpci.report.spelling import shortened
 from vimpci.report.summary import facts, headings, legend, rows, title
-from vimpci.tables.wording import printable
-
-if TYPE_CHECKING:
-    from vimpci.analysis.result import Result
+from vimpci.wording import printable
 
 _MAX_ROWS = 60
 _LINE_WIDTH = 100
 _NAME_WIDTH = 15
 
 
-def as_text(result: Result) -> str:
+def as_text(result: Outcome) -> str:
     """The facts, the table and the notes."""
     table = [["feature", "", *headings(result)]]
     for row in rows(result, _MAX_ROWS):

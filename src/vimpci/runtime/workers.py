@@ -85,3 +85,15 @@ class Workers:
 
 
 SERIAL = Workers(1)
+
+
+def per_thread(make: Callable[[], Outcome]) -> Callable[[], Outcome]:
+    """Gives each thread what `make` made at that thread's first call, such as working memory."""
+    own = threading.local()
+
+    def get() -> Outcome:
+        if not hasattr(own, "made"):
+            own.made = make()
+        return own.made
+
+    return get

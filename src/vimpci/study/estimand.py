@@ -41,7 +41,7 @@ class Estimand:
 
     def measure(self, preset: str, data: Dataset) -> Measure:
         """What to ask of the forest."""
-        measure, n_features = preset_measure(preset, self.kind, data.n_classes), data.X.shape[1]
+        measure, n_features = preset_measure(preset, self.kind, data.task), data.X.shape[1]
         if not self.groups:
             return measure
         codes = np.empty(n_features, np.int64)

@@ -1,1 +1,1 @@
-"""Users' files and DataFrames to typed arrays, and back."""
+"""From a DataFrame to typed columns, and back."""

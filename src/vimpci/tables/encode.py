@@ -20,7 +20,7 @@ from vimpci.tables.numbers import as_number
 from vimpci.tables.rules import NOTES, Rules, as_list, column_named
 from vimpci.tables.table import Table
 from vimpci.tables.target import TASKS, as_target
-from vimpci.tables.wording import counted, listed, option, place, quoted
+from vimpci.wording import counted, listed, option, place, quoted
 
 
 def encode(

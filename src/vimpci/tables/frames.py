@@ -10,7 +10,7 @@ import pandas as pd
 
 from vimpci.errors import InputError
 from vimpci.tables.limits import check_size
-from vimpci.tables.wording import listed, option, quoted
+from vimpci.wording import listed, option, quoted
 
 
 def as_frame(data: Any) -> pd.DataFrame:

@@ -15,7 +15,7 @@ from vimpci.tables.from_text import column_from_text
 from vimpci.tables.levels import folded, merge_spellings
 from vimpci.tables.limits import MAX_MAGNITUDE
 from vimpci.tables.rules import Rules
-from vimpci.tables.wording import counted, option, place, quoted
+from vimpci.wording import counted, option, place, quoted
 
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal"}
 

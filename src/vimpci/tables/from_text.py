@@ -16,7 +16,7 @@ from vimpci.tables.dates import DATE_ORDERS, parse_dates, parse_time, possible_o
 from vimpci.tables.levels import could_include_na, merge_spellings
 from vimpci.tables.numbers import mark_shown, parse_numbers, plain_numbers
 from vimpci.tables.rules import Rules
-from vimpci.tables.wording import counted, listed, option, place, quoted
+from vimpci.wording import counted, listed, option, place, quoted
 
 _TRUTH = {"false": 0.0, "true": 1.0}
 _SAMPLE = 500

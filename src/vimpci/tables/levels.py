@@ -6,7 +6,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from vimpci.tables.wording import listed, quoted
+from vimpci.wording import listed, quoted
 
 _ABBREVIATED_ANSWERS = ({"m", "f"}, {"y", "n"})
 _REGIONS = {"EU", "EMEA", "APAC", "LATAM"}

@@ -8,7 +8,7 @@ import numpy as np
 from vimpci.errors import InputError
 from vimpci.tables.column import Column
 from vimpci.tables.rules import Rules
-from vimpci.tables.wording import counted, listed, option, quoted
+from vimpci.wording import counted, listed, option, quoted
 
 _CODE = re.compile(
     r"""-?9[9.]*9 | -?9+[5-8] | -?(8{2,}|7{3,}|6{3,}) | -[789] | -77 | -1{3,}  # 99.9, 998, -888

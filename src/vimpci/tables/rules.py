@@ -13,7 +13,7 @@ from vimpci.tables.cells import as_text, holds_text, text_of
 from vimpci.tables.dates import DATE_ORDERS
 from vimpci.tables.levels import tidy
 from vimpci.tables.numbers import as_number, mark_shown
-from vimpci.tables.wording import option, quoted, suggestion
+from vimpci.wording import option, quoted, suggestion
 
 NOTES = "vimpci.notes"
 """The key in `DataFrame.attrs` under which `read_table` says what it did."""

@@ -13,7 +13,8 @@ from vimpci.tables.column import Column
 from vimpci.tables.frames import as_frame
 from vimpci.tables.from_series import read_like
 from vimpci.tables.rules import Rules, find_name
-from vimpci.tables.wording import place, quoted, suggestion
+from vimpci.task import Task
+from vimpci.wording import place, quoted, suggestion
 
 
 @dataclass(frozen=True)
@@ -58,12 +59,14 @@ class Table:
     @property
     def task(self) -> str:
         """Either "regression" or "classification"."""
-        return "classification" if self.dataset.n_classes else "regression"
+        return self.dataset.task.value
 
     @property
     def classes(self) -> tuple:
         """The label of each class code; empty for regression."""
-        return self.target.levels if self.target and self.dataset.n_classes else ()
+        return (
+            self.target.levels if self.target and self.dataset.task is Task.CLASSIFICATION else ()
+        )
 
     @property
     def n_clusters(self) -> int:

@@ -8,7 +8,7 @@ from vimpci.errors import InputError
 from vimpci.tables.column import Column
 from vimpci.tables.identifiers import mostly_unique
 from vimpci.tables.limits import MAX_CLASSES
-from vimpci.tables.wording import option, quoted
+from vimpci.wording import option, quoted
 
 TASKS = ("regression", "classification")
 

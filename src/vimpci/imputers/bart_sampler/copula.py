@@ -151,18 +151,22 @@ def move_scores(
             add(residuals[copula.children[edge]], -copula.slopes[edge], moves)
 
 
+class Conditional(NamedTuple):
+    """Each row's latent score, and its normal law given all else."""
+
+    score: np.ndarray
+    to_mean: np.ndarray
+    spread: float
+    lower: np.ndarray  # the interval that it is confined to
+    upper: np.ndarray
+
+
 @step
 def slice_within(
-    score: np.ndarray,
-    to_mean: np.ndarray,
-    spread: float,
-    lower: np.ndarray,
-    upper: np.ndarray,
-    moves: np.ndarray,
-    pools: np.ndarray,
-    stream: np.ndarray,
+    law: Conditional, moves: np.ndarray, pools: np.ndarray, stream: np.ndarray
 ) -> None:
     """The moves of one slice-sampling step on normals that are confined to intervals."""
+    score, to_mean, spread, lower, upper = law
     for i in range(0, score.size, WIDTH):
         here, centre = load(score, i), load(to_mean, i)
         radius = root(centre * centre + 2 * spread * spread * noise(pools, EXPONENTIAL, stream))
@@ -173,10 +177,7 @@ def slice_within(
 
 @step
 def propose_missing(
-    score: np.ndarray,
-    to_mean: np.ndarray,
-    spread: float,
-    lower: np.ndarray,
+    law: Conditional,
     positions: np.ndarray,
     x: np.ndarray,
     moves: np.ndarray,
@@ -188,6 +189,7 @@ def propose_missing(
 
     A cell is missing where `lower` is -inf. `positions` tabulates the input over ±LIMIT.
     """
+    score, to_mean, spread, lower, _ = law
     for i in range(0, score.size, WIDTH):
         missing = load(lower, i) < -2 * LIMIT
         move = load(to_mean, i) + spread * noise(pools, NORMAL, stream)

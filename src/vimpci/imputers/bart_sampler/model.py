@@ -13,6 +13,7 @@ from vimpci.imputers.bart_sampler.trees import no_trees
 from vimpci.imputers.bart_sampler.vectors import blank, noise_pools, padded
 from vimpci.runtime.seeds import Seed
 from vimpci.runtime.workers import Workers
+from vimpci.task import Task
 
 _CELLS_PER_CALL = 5_000_000  # a kernel call then lasts well under a second
 _TIED_SHARE = 0.02  # a rarer value confines its score so closely that it need not move
@@ -80,7 +81,7 @@ class Model:
         return cells
 
 
-class Chain:
+class Sampler:
     """One run of the sampler, from missing cells drawn at random and no trees."""
 
     def __init__(self, model: Model, seed: Seed, n_trees: int) -> None:
@@ -134,7 +135,7 @@ def _outputs(data: Dataset) -> tuple[np.ndarray, np.ndarray]:
     values, classes = np.unique(data.y, return_inverse=True)
     if values.size == 1:
         return np.empty((0, data.y.size)), classes[:0]
-    if values.size > 2 and not data.n_classes:
+    if values.size > 2 and data.task is Task.REGRESSION:
         return tame(data.y)[None], classes[:0]
     n_outputs = 1 if values.size == 2 else values.size
     return np.where(classes == np.arange(n_outputs)[:, None], 1.0, -1.0), classes

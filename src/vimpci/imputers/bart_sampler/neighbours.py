@@ -9,11 +9,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from vimpci.forest.grow import Nursery, grow, make_nursery
+from vimpci.forest.grow import GrowthMemory, grow, make_growth_memory
 from vimpci.forest.ranks import Ranked
-from vimpci.forest.settings import Rules
+from vimpci.forest.settings import SplitRules
 from vimpci.forest.tree import route
 from vimpci.imputers.bart_sampler.model import Model
+from vimpci.imputers.common.predictors import choose_predictors
 from vimpci.runtime.draws import below
 from vimpci.runtime.jit import kernel
 from vimpci.runtime.seeds import Seed
@@ -27,15 +28,14 @@ _N_FOLDS = 3
 _N_STRANGERS = 6
 
 
-def choose_predictors(model: Model) -> dict[int, np.ndarray]:
+def related_features(model: Model) -> dict[int, np.ndarray]:
     """For each feature whose holes neighbours can fill, the features that define them."""
     n_features = len(model.margins)
     if not 1 < n_features <= _MOST_FEATURES or model.n_rows < 2 * _N_FOLDS:
         return {}
     strength = relatedness(model)
-    n_predictors = min(_MOST_PREDICTORS, n_features - 1)
     return {
-        j: np.sort(np.argsort(-strength[j], kind="stable")[:n_predictors])
+        j: choose_predictors(strength[j], _MOST_PREDICTORS, np.arange(n_features) != j)
         for j, margin in enumerate(model.margins)
         if model.holes[j].any() and (j < model.n_ordered or margin.values.size <= _MOST_LEVELS)
     }
@@ -76,8 +76,8 @@ class Neighbours:
         self._unordered = np.arange(len(codes)) >= model.n_ordered
         self._bag = np.zeros(model.n_rows, np.int64)  # a single unit, so no row is left out
         whole = self._table(np.arange(len(codes)), np.arange(model.n_rows), np.empty(0))
-        self._nursery = make_nursery(whole)
-        self._spans = np.empty_like(self._nursery.pending)
+        self._growing = make_growth_memory(whole)
+        self._spans = np.empty_like(self._growing.pending)
 
     def donors(self, j: int, held_out: np.ndarray) -> np.ndarray:
         """For each row in the mask `held_out`, a row outside it that could lend it feature `j`."""
@@ -87,8 +87,8 @@ class Neighbours:
         if self._unordered[j]:  # in a new order each time, so that no two levels stay alike
             positions = self.rng.permutation(positions)
         table = self._table(columns, rows, positions[self.codes[j, rows[:n_donors]]])
-        room = self._nursery._replace(features=self._nursery.features[: columns.size])
-        rules = Rules(mtry=columns.size // 2 + 1, min_split=2, n_thresholds=10)
+        room = self._growing._replace(features=self._growing.features[: columns.size])
+        rules = SplitRules(mtry=columns.size // 2 + 1, min_split=2, n_thresholds=10)
         donors = np.empty(rows.size - n_donors, np.int64)
         _draw_from_leaves(table, rules, room, self._spans, self.stream, donors)
         return rows[donors]
@@ -121,8 +121,8 @@ class Neighbours:
 @kernel
 def _draw_from_leaves(
     table: Ranked,
-    rules: Rules,
-    room: Nursery,
+    rules: SplitRules,
+    room: GrowthMemory,
     spans: np.ndarray,
     stream: np.ndarray,
     donors: np.ndarray,

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from vimpci.imputers.bart_sampler.copula import regressions
-from vimpci.imputers.bart_sampler.model import Chain
+from vimpci.imputers.bart_sampler.model import Sampler
 from vimpci.imputers.bart_sampler.neighbours import Neighbours
 from vimpci.imputers.bart_sampler.sweep import offer_cells, sweep
 from vimpci.runtime.seeds import Seed
@@ -23,7 +23,7 @@ _REDRAWN = 0.8  # of the holes at a time; the rest are donors, as in a model of 
 
 
 def repaired(
-    chain: Chain, predictors: dict[int, np.ndarray], seed: Seed, n_sweeps: int, workers: Workers
+    chain: Sampler, predictors: dict[int, np.ndarray], seed: Seed, n_sweeps: int, workers: Workers
 ) -> np.ndarray:
     """The chain's codes (feature, row), redrawn if they fail the check. This ends the chain."""
     if not predictors:
@@ -58,7 +58,7 @@ def _is_alarming(z: np.ndarray) -> bool:
 class _Repair:
     """Goes on with a chain, in which neighbours now take the copula's place."""
 
-    def __init__(self, chain: Chain, neighbours: Neighbours) -> None:
+    def __init__(self, chain: Sampler, neighbours: Neighbours) -> None:
         self.chain, self.model, self.neighbours = chain, chain.model, neighbours
         self.slopes, unexplained = regressions(chain.copula, chain.state.variances)
         self.closely_bound = set(np.flatnonzero(unexplained < _CLOSE))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vimpci.imputers.bart_sampler.copula import (
+    Conditional,
     Copula,
     condition,
     move_scores,
@@ -20,7 +21,7 @@ from vimpci.imputers.bart_sampler.levels import (
     propose_levels,
     update_effects,
 )
-from vimpci.imputers.bart_sampler.trees import Trees, predict_changes, update_tree
+from vimpci.imputers.bart_sampler.trees import Errors, Trees, predict_changes, update_tree
 from vimpci.imputers.bart_sampler.vectors import (
     EXPONENTIAL,
     LOGISTIC,
@@ -79,8 +80,8 @@ def sweep(
         for _ in range(n_rounds):
             for slot in range(trees.heights.size):
                 line = n_ordered + slot % n_outputs
-                residual, variance = residuals[line], variances[line]
-                update_tree(trees, slot, inputs, residual, variance, weights, real, scratch, stream)
+                errors = Errors(residuals[line], variances[line], weights, real)
+                update_tree(trees, slot, inputs, errors, scratch, stream)
         for line in range(len(scores)):
             prior, trust = (SCORE_PRIOR, real) if line < n_ordered else (OUTPUT_PRIOR, weights)
             variances[line] = _update_noise(
@@ -142,12 +143,13 @@ def _update_scores(known: Known, state: State, trees: Trees, copula: Copula, j: 
     scores, residuals, variances, inputs, _, changes, scratch, pools, stream = state
     score, lower, moves, to_mean = scores[j], known.lower[j], scratch[0], scratch[1]
     spread = condition(copula, j, residuals, variances, to_mean)
+    law = Conditional(score, to_mean, spread, lower, known.upper[j])
     fill(moves, 0.0)
     if known.tied[j]:
-        slice_within(score, to_mean, spread, lower, known.upper[j], moves, pools, stream)
+        slice_within(law, moves, pools, stream)
     if known.incomplete[j]:
         positions, x, proposed = known.positions[j], inputs[j], inputs[len(inputs) - 1]
-        propose_missing(score, to_mean, spread, lower, positions, x, moves, proposed, pools, stream)
+        propose_missing(law, positions, x, moves, proposed, pools, stream)
         predict_changes(trees, j, inputs, known.real, scratch[2], changes)
         _accept_changes(state, j, moves)
     move_scores(copula, j, moves, score, residuals)
@@ -233,7 +235,7 @@ def _update_latent_output(known: Known, state: State, line: int) -> None:
         store(lower, i, where((label == line - first) | (label < 0), bar, -_FAR))
         store(upper, i, where(label == line - first, _FAR, bar))
         store(to_mean, i, 0 - load(residual, i))
-    spread = math.sqrt(state.variances[line])
-    slice_within(scores[line], to_mean, spread, lower, upper, moves, state.pools, state.stream)
+    law = Conditional(scores[line], to_mean, math.sqrt(state.variances[line]), lower, upper)
+    slice_within(law, moves, state.pools, state.stream)
     add(scores[line], 1.0, moves)
     add(residual, 1.0, moves)

@@ -177,19 +177,26 @@ def _propose(trees: Trees, slot: int, n_features: int, stream: np.ndarray) -> fl
     return ratio * weights[trees.depths[slot]] / weights[depth]
 
 
+class Errors(NamedTuple):
+    """What the trees of one output leave unexplained."""
+
+    residual: np.ndarray
+    variance: float
+    weights: np.ndarray  # each row's precision, relative to the usual
+    real: np.ndarray  # 1 in a row, 0 in the padding
+
+
 @step
 def update_tree(
     trees: Trees,
     slot: int,
     inputs: np.ndarray,
-    residual: np.ndarray,
-    variance: float,
-    weights: np.ndarray,
-    real: np.ndarray,
+    errors: Errors,
     scratch: np.ndarray,
     stream: np.ndarray,
 ) -> None:
-    """One Metropolis step on a slot's tree, then a draw of its height. `residual` follows."""
+    """One Metropolis step on a slot's tree, then a draw of its height. The residual follows."""
+    residual, variance, weights, real = errors
     spare, none = trees.heights.size, np.int64(-1)
     growth = math.log(trees.largest / trees.smallest)
     tree, rival = scratch[0], scratch[1]

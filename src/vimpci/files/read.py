@@ -11,14 +11,14 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from vimpci.errors import InputError
-from vimpci.tables.delimited import read_delimited
+from vimpci.files.delimited import read_delimited
+from vimpci.files.grid import Grid
+from vimpci.files.layout import find_end, find_header
+from vimpci.files.workbook import read_workbook
 from vimpci.tables.frames import refuse_duplicates
-from vimpci.tables.grid import Grid
-from vimpci.tables.layout import find_end, find_header
 from vimpci.tables.limits import MAX_FILE_BYTES, check_size
 from vimpci.tables.rules import NO_HEADER, NOTES
-from vimpci.tables.wording import counted, listed, option, printable, quoted
-from vimpci.tables.workbook import read_workbook
+from vimpci.wording import counted, listed, option, printable, quoted
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _PARQUET_SIGNATURE = b"PAR1"

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 from vimpci.errors import InputError
+from vimpci.files.read import read_table
 from vimpci.tables import limits
 from vimpci.tables.encode import encode
-from vimpci.tables.read import read_table
 
 CLEAN = pd.DataFrame(
     {

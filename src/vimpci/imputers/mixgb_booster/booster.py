@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vimpci.imputers.histogram import (
+from vimpci.imputers.mixgb_booster.histogram import (
     FEW_ROWS,
     Bins,
     add_rows,

@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow.compute as pc
 
 from vimpci.errors import InputError
+from vimpci.files.grid import Grid, Row
 from vimpci.tables.cells import MISSING_WORDS, NO_VALUE_WORDS, looks_like_value
-from vimpci.tables.grid import Grid, Row
-from vimpci.tables.wording import option
+from vimpci.wording import option
 
 _NO_WORD = MISSING_WORDS | NO_VALUE_WORDS
 _MAX_MARGIN = 200

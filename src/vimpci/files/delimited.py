@@ -10,9 +10,9 @@ import chardet
 import clevercsv
 
 from vimpci.errors import InputError
-from vimpci.tables.grid import Grid
+from vimpci.files.grid import Grid
 from vimpci.tables.limits import check_size
-from vimpci.tables.wording import option, quoted
+from vimpci.wording import option, quoted
 
 # A table has too few words to tell further code pages apart: those need `encoding`.
 _UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]

@@ -12,12 +12,12 @@ from python_calamine import (
 )
 
 from vimpci.errors import InputError
+from vimpci.files.grid import Grid
+from vimpci.files.layout import find_header
 from vimpci.tables.cells import as_text
-from vimpci.tables.grid import Grid
-from vimpci.tables.layout import find_header
 from vimpci.tables.limits import check_size
 from vimpci.tables.rules import find_name
-from vimpci.tables.wording import listed, option, printable, quoted, suggestion
+from vimpci.wording import listed, option, printable, quoted, suggestion
 
 
 def read_workbook(

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from vimpci.imputers.common.predictors import choose_predictors
 from vimpci.imputers.design import Design
 from vimpci.runtime.workers import Workers
 
@@ -15,7 +16,7 @@ _TWIN_CORRELATION = 0.999
 _TWIN_ROWS = 20
 
 
-def choose_predictors(
+def correlated_columns(
     design: Design, workers: Workers, *, rows_per_predictor: int = 0, without: Sequence[int] = ()
 ) -> dict[int, np.ndarray]:
     """The columns that predict each incomplete feature: all others that vary, if there is room.
@@ -49,8 +50,8 @@ def choose_predictors(
         block = [next(pairs) for _ in design.blocks[feature]]
         evidence = np.max([(n_rows - 2) * r**2 for r, n_rows in block], axis=0)
         evidence[is_target] = np.inf
-        clear = np.flatnonzero(useful & (owner != feature) & (evidence > by_chance))
-        predictors[feature] = np.sort(clear[np.argsort(-evidence[clear], kind="stable")[:allowed]])
+        is_clear = useful & (owner != feature) & (evidence > by_chance)
+        predictors[feature] = choose_predictors(evidence, allowed, is_clear)
     return predictors
 
 

@@ -1,0 +1,1 @@
+"""What several imputers share, and the adapter for imputers from elsewhere."""

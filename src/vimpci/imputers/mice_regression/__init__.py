@@ -1,0 +1,1 @@
+"""The Bayesian linear regression of the imputer `mice`."""

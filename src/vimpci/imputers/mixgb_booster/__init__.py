@@ -1,0 +1,1 @@
+"""The gradient boosting of the imputer `mixgb`."""
