@@ -132,6 +132,11 @@ def test_a_feature_that_no_tree_uses_is_not_certain_to_be_useless():
     assert "could not be estimated" in str(zero_width)
 
 
+def test_a_target_too_tiny_to_square_twice_is_refused(complete):
+    with pytest.raises(InputError, match="too tiny"):
+        analyze(complete.assign(outcome=complete["outcome"] * 1e-100), "outcome")
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

@@ -21,6 +21,16 @@ def countries(rng):
     return data.assign(country="land " + data.pop("patient").astype(str))
 
 
+def numbered_firms(rng, n_units=40):
+    data = made_up.panel(rng, n_units, 8).rename(columns={"patient": "nr_of_plant"})
+    noise = 0.3 * rng.normal(size=(len(data), 3))
+    return data.assign(**(data[["x1", "x2", "x3"]] + noise)).sort_values(["nr_of_plant", "year"])
+
+
+def schools(rng):
+    return numbered_firms(rng).drop(columns="year").rename(columns={"nr_of_plant": "school"})
+
+
 def oversampled_with_few_values(rng):
     X = np.column_stack([rng.integers(0, 2, (400, 6)), rng.integers(20, 70, 400)])
     data = made_up.table(X, rng.random(400) < 0.03 + 0.3 * X[:, 0])
@@ -36,6 +46,8 @@ DEPENDENT = {
     "shuffled series": (dated, "the order of 'when'"),
     "panel": (made_up.panel, "same 'patient'"),
     "countries": (countries, "same 'country'"),
+    "numbered firms": (numbered_firms, "same 'nr_of_plant'"),
+    "schools": (schools, "same 'school'"),
     "panel without a key": (lambda rng: made_up.panel(rng).drop(columns="patient"), "same 'x1'"),
 }
 
@@ -68,7 +80,38 @@ def with_squares(rng):
     return made_up.table(np.column_stack([age, (age - 50) ** 2]), age / 20 + rng.normal(size=300))
 
 
+def questionnaire(rng, n_items, cuts):
+    answers = np.digitize(made_up.in_blocks(rng, 500, 1, n_items + 1, 0.8), cuts)
+    return made_up.table(answers[:, 1:], answers[:, 0])
+
+
+def two_level_factorial(rng):
+    X = np.indices([2] * 6).reshape(6, -1).T.repeat(3, axis=0)
+    return made_up.table(X, X.sum(axis=1) + 0.3 * rng.normal(size=len(X)))
+
+
+def close_pair(rng):
+    x, noise = rng.uniform(0, 10, 300), rng.normal(size=(2, 300))
+    return made_up.table(np.column_stack([x, x + 0.3 * noise[0]]), x + 0.5 * noise[1])
+
+
+def sweep(rng):
+    x = np.linspace(0, 10, 300)
+    return made_up.table(np.column_stack([x, (x - 5) ** 2]), np.sin(x) + 0.3 * rng.normal(size=300))
+
+
 INDEPENDENT = {
+    "three questions": lambda rng: questionnaire(rng, 3, [0]),
+    "rare symptoms": lambda rng: questionnaire(rng, 4, [0.3, 1, 1.5]),
+    "many rare symptoms": lambda rng: questionnaire(rng, 20, [0.3, 1, 1.5]),
+    "two-level factorial": two_level_factorial,
+    "a duration": lambda rng: close_pair(rng).rename(columns={"x0": "study_time"}),
+    "two sorted files": lambda rng: pd.concat([close_pair(rng).sort_values("x0") for _ in "ab"]),
+    "sorted by a target that a feature follows": lambda rng: close_pair(rng).sort_values("y"),
+    "a sweep": sweep,
+    "stores that only differ in the target": lambda rng: made_up.panel(rng)[
+        ["x0", "patient", "y"]
+    ].rename(columns={"patient": "store_id"}),
     "plain": made_up.linear,
     "sorted by the target": lambda rng: made_up.linear(rng).sort_values("y"),
     "sorted by a feature": lambda rng: made_up.linear(rng).sort_values("x0", ascending=False),
@@ -93,11 +136,35 @@ def test_order_and_chance_repeats_are_no_dependence(draw):
         assert find_dependence(encode(draw(np.random.default_rng(seed)), "y")) is None
 
 
-def test_a_dropped_key_still_counts_and_a_declared_feature_does_not():
-    data = made_up.panel(np.random.default_rng(0))[["x0", "patient", "y"]]
-    found = find_dependence(encode(data, "y", drop="patient"))
-    assert_array_equal(found.clusters, pd.factorize(data["patient"])[0])
-    assert find_dependence(encode(data, "y", categorical="patient")) is None
+def test_dropped_keys_and_times_still_count_and_a_declared_feature_does_not():
+    rng = np.random.default_rng(0)
+    data = numbered_firms(rng).sample(frac=1, random_state=rng)
+    found = find_dependence(encode(data, "y", drop=["nr_of_plant", "year"]))
+    assert_array_equal(found.clusters, pd.factorize(data["nr_of_plant"])[0])
+    assert find_dependence(encode(data, "y", categorical="nr_of_plant")) is None
+    assert "order of 'when'" in find_dependence(encode(dated(rng), "y", drop="when")).evidence
+
+
+def test_a_found_key_gives_the_result_of_a_declared_one():
+    rng = np.random.default_rng(0)
+    data = made_up.panel(rng).assign(x0=lambda data: data["x0"].mask(data.index % 9 == 0))
+    options = {"imputations": 2, "n_trees": 20, "random_state": 1}
+    found, declared = (analyze(data, "y", cluster=key, **options) for key in (None, "patient"))
+    pd.testing.assert_frame_equal(found.table, declared.table)
+    assert found.columns_left_out == {"patient": "cluster labels"}
+    assert "found from the data" in found.methods
+
+
+def test_a_panel_of_few_units_gets_a_stop():
+    with pytest.raises(InputError, match=r"'nr_of_plant'.*12 independent groups.*independent"):
+        analyze(numbered_firms(np.random.default_rng(0), 12), "y")
+
+
+def test_a_target_that_only_grows_is_a_series_too():
+    rng = np.random.default_rng(0)
+    data = made_up.table(rng.normal(size=(200, 3)).cumsum(0), rng.exponential(size=200).cumsum())
+    with pytest.raises(InputError, match="drift so slowly"):
+        analyze(data, "y")
 
 
 def test_random_walks_get_a_stop_that_names_the_options():

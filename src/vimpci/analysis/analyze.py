@@ -1,6 +1,7 @@
 """From a table with holes to importances with intervals, in one call."""
 
 from collections.abc import Collection, Hashable, Mapping
+from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
@@ -175,6 +176,7 @@ def analyze(
         date_order=date_order,
     )
     _check_size(table)
+    table = with_clusters(table, preset, independent)
     n_features, found_task = len(table.features), table.dataset.task
     forest = check_forest(preset, n_trees, mtry, node_size, n_features)
     grouping = check_groups(groups, table.names, table.left_out)
@@ -188,12 +190,10 @@ def analyze(
         corrected=corrected,
     )
     metric = measure.metric_for(found_task)
-    # The imputer models only the clusters that the user knows of.
-    as_declared, table = table, with_clusters(table, preset, independent)
 
     with watched_workers(n_jobs, progress) as workers:
         if completed is None:
-            cells = draw_cells(as_declared, imputer, seed, n_sets, workers)
+            cells = draw_cells(_to_impute(table), imputer, seed, n_sets, workers)
         else:
             cells = completed_cells(table, completed)
         if not cells.size:
@@ -231,6 +231,13 @@ def analyze(
         resampled=resampled,
         group_names=grouping.names,
     )
+
+
+def _to_impute(table: Table) -> Table:
+    """The imputer models clusters that have labels; copies and stretches are no units to it."""
+    if table.dependence and "cluster labels" not in table.left_out.values():
+        return replace(table, dataset=replace(table.dataset, clusters=None, places=None))
+    return table
 
 
 def _check_size(table: Table) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from vimpci.dependence.clusters import ways_out
 from vimpci.forest.settings import ForestSettings
 from vimpci.inference.jackknife import subsample_size
 from vimpci.tables.table import Table
@@ -24,6 +25,9 @@ class IntervalWarning(UserWarning):
 
 def changes(table: Table) -> Iterator[str]:
     """What became of the caller's table."""
+    if table.dependence:
+        clusters = counted(table.n_clusters, "cluster")
+        yield f"{table.dependence} Rows were therefore resampled in {clusters}. {ways_out()}"
     rows = np.delete(np.arange(len(table.frame)), table.rows)
     if rows.size:
         places = (place(table.frame.index, row) for row in rows.tolist())

@@ -93,13 +93,13 @@ def oob_importance(
     if forest is None:
         table = encode(X, y=y, task=task, cluster=cluster, keep=keep, categorical=categorical)
         _check_complete(table)
+        columns = [c for c in table.frame if table.left_out.get(c) != "cluster labels"]
+        table = with_clusters(table, preset, independent)
         n_features, found_task = len(table.features), table.dataset.task
         settings = check_forest(preset, n_trees, mtry, node_size, n_features)
-        columns = [c for c in table.frame if table.left_out.get(c) != "cluster labels"]
         listing = check_groups(groups, columns).names
         grouping = check_groups(groups, table.names, table.left_out)
         measure = measure_for(found_task, grouping, corrected=corrected)
-        table = with_clusters(table, preset, independent)
         ranked = rank(table.dataset)
         settings = with_node_size(settings, ranked, workers)
         found = ranked_importance(ranked, seed, settings, measure, workers)

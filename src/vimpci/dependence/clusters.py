@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vimpci.dataset import Dataset
-from vimpci.dependence.panels import find_panel, find_unnamed_panel, shares_target
+from vimpci.dependence.columns import left_out_columns
+from vimpci.dependence.panels import Panel, find_panel, find_unnamed_panel, likeness_within
 from vimpci.dependence.repeats import as_codes, exact_copies, near_copies
 from vimpci.dependence.series import find_series
 from vimpci.errors import InputError
@@ -26,66 +26,79 @@ class Dependence(NamedTuple):
     clusters: np.ndarray
     evidence: str
     places: np.ndarray | None = None  # each row's place in a series
+    key: Hashable | None = None  # the column that labels the clusters
 
 
 def with_found_clusters(table: Table) -> Table:
-    """`table`, with clusters and a note if its rows depend on each other."""
+    """`table`, with clusters if its rows depend on each other. Their labels are no feature."""
     found = find_dependence(table)
     if found is None:
         return table
     n_clusters = int(found.clusters.max()) + 1
     if n_clusters < MIN_CLUSTERS:
+        advice = ways_out()
+        if found.key is not None:
+            advice = f"To ask about these alone, use {option('independent', True)}."
         raise InputError(
             f"{found.evidence} That leaves {n_clusters} independent groups of rows, and "
-            f"{MIN_CLUSTERS} are needed. {_ways_out()}"
+            f"intervals by {option('cluster')} need {MIN_CLUSTERS}. {advice}"
         )
-    note = (
-        f"{found.evidence} Rows were therefore resampled in {counted(n_clusters, 'cluster')}. "
-        + _ways_out()
-    )
     data = replace(table.dataset, clusters=found.clusters, places=found.places)
-    return replace(table, dataset=data, notes=(note, *table.notes))
+    table = replace(table, dataset=data, dependence=found.evidence)
+    return table.without(found.key, "cluster labels") if found.key in table.names else table
+
+
+def ways_out() -> str:
+    """The options that settle how rows depend on each other."""
+    return (
+        f"Use {option('cluster')} to say which rows belong together, or "
+        f"{option('independent', True)} if none do."
+    )
 
 
 def find_dependence(table: Table) -> Dependence | None:
     """A panel's units; or else copied rows, within the stretches of a series if there is one."""
-    if panel := find_panel(table):
-        return _of_panel(*panel)
-    copies, panel = _copies(table.dataset), find_unnamed_panel(table)
-    # A panel's rows can pass for near copies, but only some of them are then linked.
-    if panel and (copies is None or copies.clusters.max() > _SLACK * panel[1].max()):
-        return _of_panel(*panel)
     assert table.target is not None
-    columns = [table.target, *table.features]
+    left_out = left_out_columns(table)
+    if panel := find_panel(table, left_out):
+        return _of_panel(panel)._replace(key=panel.names[0])
+    copies, panel = _copies(table), find_unnamed_panel(table)
+    # A panel's rows can pass for near copies, but only some of them are then linked.
+    if panel and (copies is None or copies.clusters.max() > _SLACK * panel.units.max()):
+        return _of_panel(panel)
+    columns = [[table.target], list(table.features), left_out]
     if copies is None:
-        return _stretches(columns)
+        return _stretches(*columns)
     originals = np.unique(copies.clusters, return_index=True)[1]
-    series = _stretches([column.rows(originals) for column in columns])
+    series = _stretches(*([column.rows(originals) for column in some] for some in columns))
     if series is None or series.places is None:
         return copies
     evidence = f"{copies.evidence} {series.evidence}"
     return Dependence(series.clusters[copies.clusters], evidence, series.places[copies.clusters])
 
 
-def _of_panel(name: Hashable, units: np.ndarray) -> Dependence:
-    return Dependence(units, f"Rows with the same {quoted(name)} are alike, as in a panel.")
+def _of_panel(panel: Panel) -> Dependence:
+    names = " and ".join(map(quoted, panel.names))
+    return Dependence(panel.units, f"Rows with the same {names} are alike, as in a panel.")
 
 
-def _copies(data: Dataset) -> Dependence | None:
-    codes = as_codes(np.column_stack([data.X, data.y]))
+def _copies(table: Table) -> Dependence | None:
+    assert table.target is not None
+    codes = as_codes(np.column_stack([table.dataset.X, table.dataset.y]))
     exact, near = exact_copies(codes), near_copies(codes)
     is_exact = exact is not None and (near is None or exact.max() <= near.max())
     labels = exact if is_exact else near
-    if labels is None or not (is_exact or shares_target(labels, data)):
+    if labels is None or not (is_exact or likeness_within(labels, table.target)):
         return None
     rows = counted(len(labels) - int(labels.max()) - 1, "row")
     verb = "repeat" if is_exact else "nearly repeat"
     return Dependence(labels, f"{rows} {verb} the features of others, far beyond chance.")
 
 
-def _stretches(columns: list[Column]) -> Dependence | None:
-    """The target comes first."""
-    series, n_rows = find_series(columns[1:], columns[0]), len(columns[0].values)
+def _stretches(
+    targets: list[Column], features: list[Column], left_out: list[Column]
+) -> Dependence | None:
+    series = find_series(targets[0], features, left_out)
     if series is None:
         return None
     order = f"the order of {quoted(series.time.name)}" if series.time else "the table's order"
@@ -93,14 +106,8 @@ def _stretches(columns: list[Column]) -> Dependence | None:
     if series.wanders:
         raise InputError(
             f"{evidence} The target and some features drift so slowly that unrelated ones would "
-            f"look important, so analyse their changes from row to row. {_ways_out()}"
+            f"look important. If it is a series, analyse the changes from row to row. {ways_out()}"
         )
+    n_rows = len(series.places)
     n_stretches = int(np.clip(1.5 * np.sqrt(n_rows), MIN_CLUSTERS, _MOST_STRETCHES))
     return Dependence(series.places * n_stretches // n_rows, evidence, series.places)
-
-
-def _ways_out() -> str:
-    return (
-        f"Use {option('cluster')} to say which rows belong together, or "
-        f"{option('independent', True)} if none do."
-    )

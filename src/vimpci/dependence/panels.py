@@ -1,65 +1,80 @@
-"""Columns that name the patient, firm or country whose measurements repeat."""
+"""Columns that name the patient, firm or country whose measurements repeat.
 
-import re
-from collections.abc import Hashable, Iterator
+They matter if the target is alike within a unit and some feature is too. A tree then recognises
+the unit by that feature.
+"""
+
+from collections.abc import Hashable, Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.special import fdtrc
 
-from vimpci.dataset import Dataset
+from vimpci.dependence.columns import names_groups, names_individuals, tells_time
 from vimpci.dependence.repeats import linked
 from vimpci.tables.column import Column
-from vimpci.tables.identifiers import name_words, named_like_identifier
 from vimpci.tables.table import Table
-from vimpci.task import Task
 
-_TIME = re.compile(
-    r"\b(date|datetime|timestamp|time|t|year|yr|quarter|month|week|day|period|wave|visit|session"
-    r"|occasion|round|trial)\b"
-)
-_UNIT = re.compile(r"(subj|person|individual|pid|id ?code|household|hh ?id|family)( (no|nr|code))?")
-_POSTAL = re.compile(r"\b(zip|zipcode|postal)\b")
-_FEWEST_UNITS = 15
+_FEWEST_UNITS, _FEWEST_UNNAMED_UNITS = 6, 15
 _FEWEST_REPEATS = 0.1  # of the rows
-_MOST_TIMES = 10
-_MOST_MEASUREMENTS = 20
+_MOST_TIMES, _MOST_MEASUREMENTS, _MOST_FEATURES = 10, 20, 200
 _LARGEST_UNIT = 20  # rows on average, for units without a name
 _SLACK = 1.25  # two units may share a rounded value
 _BY_CHANCE = 1e-3
+_STRONGLY_ALIKE = 0.3  # the intraclass correlation of a feature, where the key is less plain
 
 
-def tells_time(column: Column) -> bool:
-    """Whether the column holds dates, or its name says that it counts time."""
-    return column.kind == "date" or bool(_TIME.search(name_words(column.name)))
+class Panel(NamedTuple):
+    """Each row's unit, and the columns that show it: a key, or two measurements."""
+
+    units: np.ndarray
+    names: tuple[Hashable, ...]
 
 
-def find_panel(table: Table) -> tuple[Hashable, np.ndarray] | None:
-    """The name of a column of units whose rows are alike in the target, and each row's unit.
+def find_panel(table: Table, left_out: Sequence[Column]) -> Panel | None:
+    """The key within which the target is most alike.
 
-    It is named like an identifier, or holds labels that occur once at each time. A column that was
-    dropped still counts, and one that the user declared to be a feature does not.
+    A key is named like one, or its values occur once at each time. A column that was dropped
+    still counts, and one that the user declared to be a feature does not.
     """
-    times = [column.values for column in table.features if tells_time(column)][:_MOST_TIMES]
-    for name, units, holds_labels in _candidates(table):
-        n_rows, n_units = len(units), int(units.max()) + 1
-        if n_units < _FEWEST_UNITS or n_rows - n_units < _FEWEST_REPEATS * n_rows:
+    assert table.target is not None
+    columns, declared = (
+        [*table.features, *left_out],
+        table.rules.categorical | table.rules.kept_columns,
+    )
+    times = [column for column in columns if tells_time(column)]
+    moments = [_numbered(time.values) for time in times[:_MOST_TIMES]]
+    others = declared | {time.name for time in times}
+    found = []
+    for key in (c for c in columns if c.name not in others and _holds_labels(c)):
+        is_plain, is_usual = names_individuals(key.name), names_groups(key.name)
+        if not (is_plain or is_usual or moments):
             continue
-        is_key = _names_units(name) or (holds_labels and any(_once_each(units, t) for t in times))
-        if is_key and shares_target(units, table.dataset):
-            return name, units
-    return None
+        units = _numbered(key.values)
+        if not _FEWEST_UNITS <= units.max() + 1 <= (1 - _FEWEST_REPEATS) * len(units):
+            continue
+        is_key = is_plain or (is_usual and units.max() + 1 >= _FEWEST_UNNAMED_UNITS)
+        if not (is_key or any(_once_each(units, time) for time in moments)):
+            continue
+        likeness = likeness_within(units, table.target)
+        features = [c for c in table.features if c is not key][:_MOST_FEATURES]
+        least = 0 if is_plain else _STRONGLY_ALIKE
+        if likeness and any(likeness_within(units, column) > least for column in features):
+            found.append((likeness, Panel(units, (key.name,))))
+    return max(found, key=lambda pair: pair[0])[1] if found else None
 
 
-def find_unnamed_panel(table: Table) -> tuple[Hashable, np.ndarray] | None:
-    """Likewise from two measurements that always repeat together, and not by a smooth formula."""
-    n_rows, data = len(table.rows), table.dataset
+def find_unnamed_panel(table: Table) -> Panel | None:
+    """Units from two measurements that always repeat together, and not by a smooth formula."""
+    assert table.target is not None
+    n_rows = len(table.rows)
     repeating: list[Column] = []
     for column in table.features:
         if column.kind == "number" and len(repeating) < _MOST_MEASUREMENTS:
             n_values, n_observed = len(pd.unique(column.observed)), len(column.observed)
-            if max(_FEWEST_UNITS, n_rows / _LARGEST_UNIT) <= n_values < n_observed / 1.5:
+            if max(_FEWEST_UNNAMED_UNITS, n_rows / _LARGEST_UNIT) <= n_values < n_observed / 1.5:
                 repeating.append(column)
     for first, second in combinations(repeating, 2):
         both = pd.DataFrame({"a": first.values, "b": second.values}).dropna()
@@ -67,59 +82,52 @@ def find_unnamed_panel(table: Table) -> tuple[Hashable, np.ndarray] | None:
         if len(pairs) < len(both) / 1.5 and len(pairs) < _SLACK * pairs.nunique().min():
             ranks = pairs["b"].rank().to_numpy()
             if np.mean(np.diff(ranks) ** 2) > ranks.var() / 2:  # a shuffle gives twice the variance
-                ends = [_numbered(first.values), n_rows + _numbered(second.values)]
-                units = _numbered(linked(np.array(ends), 2 * n_rows)[ends[0]])
-                if shares_target(units, data):
-                    return first.name, units
+                ends = np.array([_numbered(first.values), n_rows + _numbered(second.values)])
+                units = _numbered(linked(ends, 2 * n_rows)[ends[0]])
+                if likeness_within(units, table.target):
+                    return Panel(units, (first.name, second.name))
     return None
 
 
-def shares_target(units: np.ndarray, data: Dataset) -> bool:
-    """Whether the target is more alike within units than chance allows."""
-    if data.task is Task.REGRESSION:
-        return _differs_between(units, data.y)
-    commonest = np.argsort(-np.bincount(data.y.astype(np.int64)), kind="stable")[:3]
-    return any(_differs_between(units, 1.0 * (data.y == label)) for label in commonest)
+def likeness_within(units: np.ndarray, column: Column) -> float:
+    """The intraclass correlation of the ranks, or of a common level; 0 if it may be chance."""
+    seen = ~np.isnan(column.values)
+    units, values = _numbered(units[seen]), column.values[seen]
+    if not column.n_levels:
+        return _intraclass(units, pd.Series(values).rank().to_numpy())
+    commonest = np.argsort(-np.bincount(values.astype(np.int64)), kind="stable")[:3]
+    return max(_intraclass(units, 1.0 * (values == level)) for level in commonest)
 
 
-def _differs_between(units: np.ndarray, y: np.ndarray) -> bool:
-    """An F test on ranks."""
-    ranks, sizes = pd.Series(y).rank().to_numpy(), np.bincount(units)
-    ranks = ranks - ranks.mean()
-    between = np.sum(np.bincount(units, ranks) ** 2 / sizes)
-    within, freedom = max(ranks @ ranks - between, 1e-9), (len(sizes) - 1, len(y) - len(sizes))
-    return bool(fdtrc(*freedom, between / freedom[0] / (within / freedom[1])) < _BY_CHANCE)
+def _intraclass(units: np.ndarray, values: np.ndarray) -> float:
+    sizes, values = np.bincount(units), values - values.mean()
+    freedom = len(sizes) - 1, len(values) - len(sizes)
+    if min(freedom) < 1:
+        return 0.0
+    between = np.sum(np.bincount(units, values) ** 2 / sizes)
+    ratio = between / freedom[0] / (max(values @ values - between, 1e-9) / freedom[1])
+    return (
+        float((ratio - 1) / (ratio - 1 + sizes.mean()))
+        if fdtrc(*freedom, ratio) < _BY_CHANCE
+        else 0.0
+    )
 
 
-def _candidates(table: Table) -> Iterator[tuple[Hashable, np.ndarray, bool]]:
-    declared = table.rules.categorical | table.rules.kept_columns
-    for column in table.features:
-        holds_labels = column.kind == "category" and not tells_time(column)
-        if column.name not in declared and (holds_labels or _names_units(column.name)):
-            yield column.name, _numbered(column.values), holds_labels
-    for name, reason in table.left_out.items():
-        if reason in ("dropped on request", "identifier"):
-            cells = table.frame[name].iloc[table.rows]
-            yield name, _numbered(cells.astype(str).where(cells.notna())), True
+def _holds_labels(column: Column) -> bool:
+    values = column.observed
+    return column.kind == "category" or (column.kind == "number" and (values % 1 == 0).all())
 
 
-def _names_units(name: Hashable) -> bool:
-    words = name_words(name)
-    if isinstance(name, int) or not words or _POSTAL.search(words):
-        return False
-    return named_like_identifier(name) or bool(_UNIT.fullmatch(words))
-
-
-def _numbered(labels: np.ndarray | pd.Series) -> np.ndarray:
+def _numbered(labels: np.ndarray) -> np.ndarray:
     """Codes from 0. A row without a label is a unit of its own."""
     codes = pd.factorize(labels)[0]
     return pd.factorize(np.where(codes < 0, -1 - np.arange(len(codes)), codes))[0]
 
 
-def _once_each(units: np.ndarray, times: np.ndarray) -> bool:
+def _once_each(units: np.ndarray, moments: np.ndarray) -> bool:
     """Whether a unit hardly ever has a time twice, though chance would often give it that."""
-    moments, n_rows = _numbered(times), len(units)
-    of_units, of_times = (np.bincount(codes) for codes in (units, moments))
+    n_rows = len(units)
+    of_units, of_times = np.bincount(units), np.bincount(moments)
     by_chance = of_units @ (of_units - 1) * (of_times @ (of_times - 1.0)) / (2 * n_rows**2)
     n_twice = n_rows - len(pd.unique(units * n_rows + moments))
     return bool(n_twice + 1 < min(by_chance, n_rows / 2) / 10)

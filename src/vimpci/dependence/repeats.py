@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
+from scipy.special import gammainc
 
-_BEYOND_CHANCE = 3  # times the pairs that chance explains, and more than a handful
+_BEYOND_CHANCE = 2  # times the rows that other rows lead one to expect of a pattern
+_FEWEST_ORIGINALS = 5
 _FEWEST_COPIED = 0.02  # of the rows; fewer copies move no importance
 _FEWEST_LINKED = 0.25  # likewise for near copies, of which real tables have some
-_FEW_PATTERNS = 8  # distinct rows, which a few coarse columns give whatever their relation
 _COPIED_CELLS = 0.7  # the share of a near copy's cells that is taken to be the original's
 _LINK_ODDS = 5  # the log odds that link two rows, beyond those against any one pair
 _SEARCHES, _TRIAL_SEARCHES = 24, 6
@@ -35,30 +36,40 @@ def exact_copies(codes: np.ndarray) -> np.ndarray | None:
     n_rows, n_columns = codes.shape
     multipliers = _multipliers(n_columns)
     hashes = _hashed(codes, range(n_columns), multipliers)
-    n_distinct = len(pd.unique(hashes))
-    if n_distinct <= _FEW_PATTERNS or n_rows - n_distinct < _FEWEST_COPIED * n_rows:
+    patterns = pd.factorize(hashes)[0]
+    counts = np.bincount(patterns)
+    if n_rows - len(counts) < _FEWEST_COPIED * n_rows:
         return None
-    if _pairs(hashes) <= _BEYOND_CHANCE * (_pairs_by_chance(codes, hashes, multipliers) + 1):
+    repeated = np.flatnonzero(counts > 1)
+    rows, counts = np.unique(patterns, return_index=True)[1][repeated], counts[repeated]
+    expected = _expected_rows(codes, hashes, rows, counts)
+    is_copied = gammainc(counts - 1, _BEYOND_CHANCE * expected) < 0.02  # a Poisson tail
+    # A few patterns, such as all answers "never", are common in any questionnaire.
+    if is_copied.sum() < max(_FEWEST_ORIGINALS, len(repeated) / 3):
         return None
     return pd.factorize(hashes - _hashed(codes, [n_columns - 1], multipliers))[0]
 
 
-def _pairs_by_chance(codes: np.ndarray, hashes: np.ndarray, multipliers: np.ndarray) -> float:
-    """The pairs of equal rows to expect from how often other pairs agree."""
-    n_distinct, n_pairs = len(pd.unique(hashes)), _pairs(hashes)
-    n_possible, needed = len(codes) * (len(codes) - 1) / 2, []
-    for j in range(
-        codes.shape[1]
-    ):  # a column that the others fix, such as a last dummy, adds nothing
+def _expected_rows(
+    codes: np.ndarray, hashes: np.ndarray, rows: np.ndarray, counts: np.ndarray
+) -> np.ndarray:
+    """How many other rows would equal each of `rows` by chance, judging by those that differ."""
+    n_distinct, multipliers, needed = len(pd.unique(hashes)), _multipliers(codes.shape[1]), []
+    for j in range(codes.shape[1]):  # a column that others fix, such as a last dummy, adds nothing
         without = hashes - _hashed(codes, [j], multipliers)
         if len(pd.unique(without)) == n_distinct:
             hashes = without
         else:
             needed.append(j)
-    agreeing = (np.array([_pairs(codes[:, j]) for j in needed]) - n_pairs) / (n_possible - n_pairs)
-    # Related columns agree together. Rows that differ in just one column show how often.
-    near = [_pairs(hashes - _hashed(codes, [j], multipliers)) - n_pairs for j in needed]
-    return max(n_possible * np.prod(agreeing), *(near * agreeing / (1 - agreeing)))
+    if_independent, if_related = np.full(len(rows), float(len(codes))), np.zeros(len(rows))
+    for j in needed:
+        n_agreeing = _count_equal(codes[:, j])[rows] - counts
+        if_independent *= n_agreeing / (len(codes) - counts)
+        # Related columns agree together. Rows that differ in this column alone show how often.
+        n_near = _count_equal(hashes - _hashed(codes, [j], multipliers))[rows] - counts
+        odds = n_agreeing / np.maximum(len(codes) - counts - n_agreeing, 1)
+        if_related = np.maximum(if_related, n_near * odds)
+    return np.maximum(if_independent, if_related)
 
 
 def near_copies(codes: np.ndarray) -> np.ndarray | None:
@@ -131,7 +142,12 @@ def _hashed(codes: np.ndarray, columns: Iterable[int], multipliers: np.ndarray) 
     return hashes
 
 
+def _count_equal(values: np.ndarray) -> np.ndarray:
+    """For each of `values`, how often it occurs."""
+    labels = pd.factorize(values)[0]
+    return np.bincount(labels)[labels]
+
+
 def _pairs(values: np.ndarray) -> int:
     """The number of pairs of equal values."""
-    counts = np.bincount(pd.factorize(values)[0])
-    return int(counts @ (counts - 1)) // 2
+    return int(np.sum(_count_equal(values) - 1)) // 2

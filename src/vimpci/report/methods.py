@@ -106,8 +106,8 @@ def _importance(result: Outcome) -> list[str]:
     if settings.corrected:
         sentences.append(
             "To remove its bias for related features, the trees could also split on shadow "
-            "features, a copy of the table with its rows in random order, and each shadow's "
-            "importance was subtracted (as Nembrini et al., 2018, do for impurity)."
+            "features, a copy of the table with its rows in random order, with mtry doubled. Each "
+            "shadow's importance was subtracted (as Nembrini et al., 2018, do for impurity)."
         )
     forest = "The forest"
     if settings.corrected:
@@ -116,6 +116,8 @@ def _importance(result: Outcome) -> list[str]:
     if settings.groups:
         groups = listed(map(printable, settings.groups), most=10)
         sentences.append(f"The columns of each group ({groups}) were shuffled together.")
+    if evidence := result.encoded.dependence:
+        sentences.append(f"The clusters were found from the data. {printable(evidence)}")
     if result.n_clusters:
         sentences.append("Bootstrap samples and subsamples were drawn by cluster.")
     return sentences

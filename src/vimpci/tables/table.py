@@ -1,7 +1,7 @@
 """An encoded table, and the way back from the engine's arrays to the caller's."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -39,6 +39,8 @@ class Table:
         How its cells were read.
     constants : sequence of Column
         The columns left out for having one value, which is also the value of their holes.
+    dependence : str
+        The evidence for clusters that were found, and not declared.
     """
 
     dataset: Dataset
@@ -50,6 +52,7 @@ class Table:
     frame: pd.DataFrame
     rules: Rules
     constants: Sequence[Column]
+    dependence: str = ""
 
     @property
     def names(self) -> list[Hashable]:
@@ -78,6 +81,16 @@ class Table:
     def rows_left_out(self) -> list[Hashable]:
         """The index labels of the rows whose target is missing."""
         return self.frame.index.delete(self.rows).tolist()
+
+    def without(self, name: Hashable, reason: str) -> "Table":
+        """The same table with one feature left out."""
+        j, data = self.position(name), self.dataset
+        return replace(
+            self,
+            dataset=replace(data, X=np.delete(data.X, j, 1), n_levels=np.delete(data.n_levels, j)),
+            features=self.features[:j] + self.features[j + 1 :],
+            left_out=self.left_out | {name: reason},
+        )
 
     def position(self, wanted: Hashable) -> int:
         """The column of ``dataset.X`` that holds a feature."""

@@ -7,7 +7,7 @@ import numpy as np
 from vimpci.errors import InputError
 from vimpci.tables.column import Column
 from vimpci.tables.identifiers import mostly_unique
-from vimpci.tables.limits import MAX_CLASSES
+from vimpci.tables.limits import MAX_CLASSES, MAX_MAGNITUDE
 from vimpci.wording import option, quoted
 
 TASKS = ("regression", "classification")
@@ -59,6 +59,8 @@ def _as_numbers(column: Column) -> Column:
     if column.kind in ("date", "time"):
         return replace(column, notes=(*column.notes, "Measured the target in seconds"))
     if not column.levels:
+        if np.ptp(column.values) < 1 / MAX_MAGNITUDE:  # variances of its squares would underflow
+            raise InputError(f"The target {quoted(column.name)} is too tiny. Change its units.")
         return column
     if all(isinstance(level, int | float) for level in column.levels):
         values = column.decoded(column.values).astype(np.float64)
