@@ -47,7 +47,9 @@ def exact_copies(codes: np.ndarray) -> np.ndarray | None:
     # A few patterns, such as all answers "never", are common in any questionnaire.
     if is_copied.sum() < max(_FEWEST_ORIGINALS, len(repeated) / 3):
         return None
-    return pd.factorize(hashes - _hashed(codes, [n_columns - 1], multipliers))[0]
+    labels = pd.factorize(hashes - _hashed(codes, [n_columns - 1], multipliers))[0]
+    is_experiment = labels.max() < patterns.max() / 2  # its few settings give many results
+    return None if is_experiment else labels
 
 
 def _expected_rows(
