@@ -40,5 +40,5 @@ def test_a_forest_that_has_learnt_nothing_says_so_first(complete):
     labels = np.random.default_rng(0).permutation(["ill"] * 30 + ["well"] * 170)
     result = analyze(complete, labels, random_state=1)
     assert "no better than guessing" in str(result).split("\n")[2]
-    assert "well 170, ill 30" in str(result)
+    assert "well (n = 170), ill (n = 30)" in str(result)
     assert result.class_counts == {"ill": 30, "well": 170}

@@ -72,7 +72,7 @@ def draw_intervals(result: Outcome, figure: Any, top: int = TOP, ax: Axes | None
     ax.axvline(0, color="black", linewidth=0.8)
     for chosen, colour, face, label in (
         (starred, _BLUE, _BLUE, star_rule(result)),
-        (~starred, _GREY, "white", "not so"),
+        (~starred, _GREY, "white", "the others"),
     ):
         if chosen.any():
             part, heights = table[chosen], positions[chosen]

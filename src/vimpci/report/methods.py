@@ -78,8 +78,8 @@ def _data(result: Outcome) -> list[str]:
         rows += f", after leaving out {n_left_out:,} in which the target was missing"
     sentences = [
         f"We predicted {printable(result.target)} from {counted(n_features, 'feature')} with a "
-        f"random {result.task} forest (Breiman, 2001) of {counted(settings.n_trees, 'tree')}, "
-        f"using {rows}.",
+        f"random {result.task} forest (Breiman, 2001) of {counted(settings.n_trees, 'tree')}"
+        f"{' for each completed set' * (settings.imputations > 1)}, using {rows}.",
         f"Each node tried {counted(settings.mtry, 'feature')} (mtry), and the node size, below "
         f"which nodes were not split, was {settings.node_size:,}.",
     ]

@@ -42,7 +42,7 @@ def facts(result: Outcome) -> dict[str, str]:
     size = counted(result.n_rows, "row")
     if result.n_clusters:
         size += f" in {counted(result.n_clusters, 'cluster')}"
-    counts = (f"{shortened(label, 24)} {n:,}" for label, n in result.class_counts.items())
+    counts = (f"{shortened(label, 24)} (n = {n:,})" for label, n in result.class_counts.items())
     trees = counted(settings.n_trees, "tree") + " for each set" * (settings.imputations > 1)
     found = {
         "Prediction": prediction(result),
