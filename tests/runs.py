@@ -10,7 +10,7 @@ from pathlib import Path
 
 import yaml
 
-from vimpci.study.settings import resolve
+from vimpci.study.jobs.settings import resolve
 
 CHECKOUT = Path(__file__).parents[1]
 COSTLY = ("generate", "fetch", "truth", "ampute", "impute", "importance")

@@ -22,8 +22,8 @@ from speed import inputs
 from threadpoolctl import threadpool_limits
 
 import vimpci
-from vimpci.study.jobs import compute
-from vimpci.study.plan import plan
+from vimpci.study.jobs.job import compute
+from vimpci.study.jobs.plan import plan
 
 HERE = Path(__file__).parent
 DOCS = HERE.parents[1] / "docs/speed.md"

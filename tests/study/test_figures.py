@@ -145,6 +145,6 @@ def test_another_process_writes_the_same_bytes(tables, tmp_path):
     write_summary(tables["truth"].round(3), tmp_path / FILES["truth"])
     here, there = ([tmp_path / f"{who}.{kind}" for kind in ("pdf", "png")] for who in "ab")
     save(draw("truth", {"truth": pd.read_csv(tmp_path / FILES["truth"])}), here)
-    command = ["-m", "vimpci.study.figures", "truth", "--tables", tmp_path, "--output", *there]
+    command = ["-m", "vimpci.study", "figure", "truth", "--tables", tmp_path, "--output", *there]
     subprocess.run([sys.executable, *command], check=True)
     assert [path.read_bytes() for path in here] == [path.read_bytes() for path in there]

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from vimpci.study.batch import Batch
 from vimpci.study.figures.drawing import draw
-from vimpci.study.files import Stored, read_stamp
-from vimpci.study.publish import read_provenance, read_tables
+from vimpci.study.jobs.batch import Batch
+from vimpci.study.jobs.files import Stored, read_stamp
+from vimpci.study.publication.publish import read_provenance, read_tables
 from vimpci.study.summaries import FILES, read_summary
 
 STORED = Path(__file__).parents[1] / "fixtures/format-1/study"

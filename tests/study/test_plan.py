@@ -3,11 +3,11 @@ import pytest
 from runs import COSTLY, settings
 
 from vimpci.analysis.presets import PRESETS
-from vimpci.study.design import cells
-from vimpci.study.plan import plan
+from vimpci.study.jobs.design import cells
+from vimpci.study.jobs.plan import plan
+from vimpci.study.jobs.variances import make_variance
+from vimpci.study.publication.verify import sample
 from vimpci.study.reading import DEPARTURES
-from vimpci.study.variances import make_variance
-from vimpci.study.verify import sample
 
 WHOLE_CHUNKS = {"scale": "release", "replicates": {"paper": 100}, "reading": []}
 RELEASE = plan(settings(**WHOLE_CHUNKS))

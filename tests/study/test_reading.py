@@ -9,9 +9,9 @@ from runs import settings
 from vimpci.dataset import Dataset
 from vimpci.imputers.mixgb import mixgb
 from vimpci.runtime.seeds import Seed
-from vimpci.study.batch import Batch
-from vimpci.study.jobs import compute
-from vimpci.study.plan import plan
+from vimpci.study.jobs.batch import Batch
+from vimpci.study.jobs.job import compute
+from vimpci.study.jobs.plan import plan
 from vimpci.study.reading import Reading
 from vimpci.study.stages import fetch
 

@@ -14,8 +14,8 @@ from pandas.testing import assert_frame_equal
 from runs import settings
 
 from vimpci.errors import InputError
-from vimpci.study.design import cells
-from vimpci.study.download import RETRIES, obtain
+from vimpci.study.jobs.design import cells
+from vimpci.study.jobs.download import RETRIES, obtain
 from vimpci.study.real_data import Source
 from vimpci.study.stages.fetch import fetch, read_dataset
 

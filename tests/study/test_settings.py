@@ -2,7 +2,7 @@ import pytest
 from runs import settings
 
 from vimpci.errors import InputError
-from vimpci.study.design import cells
+from vimpci.study.jobs.design import cells
 
 
 def test_the_command_line_overrides_the_scale_which_overrides_the_file():

@@ -5,15 +5,15 @@ import sys
 
 from runs import Run, settings
 
-from vimpci.study.files import read_stamp
-from vimpci.study.plan import plan
+from vimpci.study.jobs.files import read_stamp
+from vimpci.study.jobs.plan import plan
 
 IMPORTANCE = "importance/paper-n100/mar-0.3-target_deleted/{}-Jackknife/0-1"
 
 
 def run_by_hand(run, path, *overrides, **options):
     job = plan(settings(scale="tiny"))[path]
-    command = [sys.executable, "-m", "vimpci.study", *job.arguments(run.results), *overrides]
+    command = [sys.executable, "-m", "vimpci.study", "job", *job.arguments(run.results), *overrides]
     return subprocess.run(command, capture_output=True, text=True, **options)
 
 
@@ -54,7 +54,9 @@ def test_a_job_refuses_to_run_other_code_than_was_planned(tmp_path):
 def test_settings_longer_than_one_argument_reach_the_job(tmp_path):
     job = plan(settings(scale="tiny"))["generate/paper-n100/0-1.npz"]
     job.settings["batch"]["scenario"] = "long-" * 40_000
-    subprocess.run([sys.executable, "-m", "vimpci.study", *job.arguments(tmp_path)], check=True)
+    subprocess.run(
+        [sys.executable, "-m", "vimpci.study", "job", *job.arguments(tmp_path)], check=True
+    )
     assert read_stamp(tmp_path / job.path)["settings"]["batch"]["scenario"] == "long-" * 40_000
 
 

@@ -19,12 +19,12 @@ from vimpci.inference.halves import HalfSamples
 from vimpci.runtime.seeds import Seed
 from vimpci.runtime.workers import SERIAL
 from vimpci.study import models
-from vimpci.study.amend import amend
-from vimpci.study.files import checksum
-from vimpci.study.outdate import outdate
+from vimpci.study.jobs.files import checksum
 from vimpci.study.parts import PARTS, part_of
-from vimpci.study.publish import read_provenance, read_tables
-from vimpci.study.verify import verify
+from vimpci.study.publication.amend import amend
+from vimpci.study.publication.outdate import outdate
+from vimpci.study.publication.publish import read_provenance, read_tables
+from vimpci.study.publication.verify import verify
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures/format-1/study/tables"
 
@@ -135,7 +135,7 @@ def test_after_a_change_to_our_method_its_parts_fail_until_they_are_marked(
     assert re.findall(r"^(\w+): .*differs from its record", str(refusal.value), re.M) == ours
     assert read_provenance(target / "tables") == read_provenance(published / "tables")
 
-    command = [sys.executable, "-m", "vimpci.study.outdate", *ours, "--because", "An old level."]
+    command = [sys.executable, "-m", "vimpci.study", "outdate", *ours, "--because", "An old level."]
     subprocess.run([*command, "--tables", target / "tables"], check=True)
     changed = settings(scale="tiny", methods={"default": {"sets": 3}})
     report = amend(tables, target, changed)

@@ -4,7 +4,7 @@ import shutil
 
 from runs import Run, copy_checkout, settings
 
-from vimpci.study.plan import plan
+from vimpci.study.jobs.plan import plan
 
 CELL = "paper-n100/mar-0.3"
 

@@ -1,4 +1,4 @@
-"""The settings of the run, and the link between its plan (vimpci.study.plan) and the rules."""
+"""The settings of the run, and the link between its plan (vimpci.study.jobs.plan) and the rules."""
 
 import json
 import os
@@ -14,10 +14,10 @@ from snakemake.exceptions import WorkflowError
 
 from vimpci.errors import InputError
 from vimpci.runtime.digest import code_digest
-from vimpci.study.plan import plan
-from vimpci.study.publish import read_provenance, table_paths
-from vimpci.study.resources import megabytes, minutes
-from vimpci.study.settings import resolve
+from vimpci.study.jobs.plan import plan
+from vimpci.study.publication.publish import read_provenance, table_paths
+from vimpci.study.jobs.resources import megabytes, minutes
+from vimpci.study.jobs.settings import resolve
 from vimpci.study.summaries import ALL_FILES, PROVENANCE_FILE
 
 ROOT = Path(workflow.basedir)
@@ -50,7 +50,7 @@ if SCALE == "published":
 PROVENANCE = TABLES_FOLDER / PROVENANCE_FILE
 
 PYTHON = shlex.quote(sys.executable)
-RUN_JOB = "{PYTHON} -m vimpci.study {params.job:q} 2>&1 | tee {log:q}"
+RUN_JOB = "{PYTHON} -m vimpci.study job {params.job:q} 2>&1 | tee {log:q}"
 
 COSTLY = {"generate", "fetch", "truth", "ampute", "impute", "importance"}
 COMPILED = {"truth", "impute", "importance", "populations"}

@@ -12,7 +12,7 @@ def drawn(*names):
 
 
 def figure_digest(wildcards):
-    return code_digest("vimpci.study.figures.__main__", FIGURES[wildcards.figure].module)
+    return code_digest("vimpci.study.figures.command", FIGURES[wildcards.figure].module)
 
 
 rule draw:
@@ -41,7 +41,7 @@ rule draw:
         mem_mb=500,
         runtime=5,
     shell:
-        "{PYTHON} -m vimpci.study.figures {wildcards.figure} --tables {TABLES_FOLDER:q}"
+        "{PYTHON} -m vimpci.study figure {wildcards.figure} --tables {TABLES_FOLDER:q}"
         " --level {params.level} --truth-size {params.truth_size}"
         " --output {output:q} 2>&1 | tee {log:q}"
 

@@ -18,10 +18,10 @@ rule paper:
     log:
         LOGS / "paper.log",
     params:
-        digest=code_digest("vimpci.study.article.__main__"),
+        digest=code_digest("vimpci.study.article.command"),
     resources:
         mem_mb=1000,
         runtime=5,
     shell:
-        "{PYTHON} -m vimpci.study.article --tables {TABLES_FOLDER:q} --figures {RESULTS:q}/figures"
+        "{PYTHON} -m vimpci.study article --tables {TABLES_FOLDER:q} --figures {RESULTS:q}/figures"
         " --source {SOURCE:q} --readings {input.readings:q} --output {RESULTS:q} 2>&1 | tee {log:q}"

@@ -13,7 +13,7 @@ rule publish:
         ],
     localrule: True
     shell:
-        "{PYTHON} -m vimpci.study.publish {TABLES_FOLDER:q} {PUBLISHED:q} {input.beside:q}"
+        "{PYTHON} -m vimpci.study publish {TABLES_FOLDER:q} {PUBLISHED:q} {input.beside:q}"
 
 
 # As in the jobs that made the records.
@@ -31,7 +31,7 @@ rule amend:
     threads: 4
     localrule: True
     shell:
-        "{ONE_THREAD} {PYTHON} -m vimpci.study.amend {params.tables:q} {PUBLISHED:q}"
+        "{ONE_THREAD} {PYTHON} -m vimpci.study amend {params.tables:q} {PUBLISHED:q}"
         " --settings {params.settings:q} --threads {threads}"
 
 
@@ -42,4 +42,4 @@ rule verify:
         mem_mb=1000,
         runtime=15,
     shell:
-        "{ONE_THREAD} {PYTHON} -m vimpci.study.verify {PUBLISHED:q}/tables --threads {threads}"
+        "{ONE_THREAD} {PYTHON} -m vimpci.study verify {PUBLISHED:q}/tables --threads {threads}"

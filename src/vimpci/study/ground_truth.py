@@ -5,8 +5,8 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from vimpci.study.batch import Inputs, Settings
 from vimpci.study.estimand import Estimand
+from vimpci.study.jobs.batch import Config, Inputs
 from vimpci.study.models import N_FEATURES, find_model
 from vimpci.study.monte_carlo import column_means
 from vimpci.study.parts import OURS, PAPER
@@ -21,7 +21,7 @@ CLEAR_ERRORS = 3  # a truth within so many Monte Carlo errors of zero is never h
 _POPULATION_ROWS = 200_000
 
 
-def truth_table(inputs: Inputs, truths: list[Settings], truth_size: int) -> pd.DataFrame:
+def truth_table(inputs: Inputs, truths: list[Config], truth_size: int) -> pd.DataFrame:
     """One row per scenario, size, preset, function and feature."""
     rows = [row for truth in truths for row in _rows(inputs, **truth)]
     table = as_table(rows, _COLUMNS).astype({"truth": float})  # even with no rows
@@ -63,10 +63,10 @@ def _rows(
     scenario: str,
     n: int,
     functions: list[str],
-    estimand: Settings,
+    estimand: Config,
     chunks: list[str],
     preset: str = PAPER,
-) -> list[Settings]:
+) -> list[Config]:
     rows = []
     for function in functions:
         values = np.concatenate([inputs[chunk][function] for chunk in chunks])

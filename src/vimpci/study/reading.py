@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from vimpci.study.batch import Settings
+from vimpci.study.jobs.batch import Config
 
 DEPARTURES = ("target_deleted", "mar_of_all_rows", "no_matching", "calendar_factors")
 _CALENDAR = {"bike": ["season", "yr", "mnth", "hr", "holiday", "weekday", "workingday"]}
@@ -67,7 +67,7 @@ class Reading:
         """The columns of a real data set that are unordered."""
         return _CALENDAR[dataset] if self.at_fetching(dataset).departures else []
 
-    def imputer_options(self, imputer: str, dataset: str) -> Settings:
+    def imputer_options(self, imputer: str, dataset: str) -> Config:
         """The options that the reading gives to an imputer."""
         options = {"n_donors": 0} if self.at_imputation(imputer).departures else {}
         if self.factors(dataset) and imputer in _ORIGINAL_IMPUTERS:

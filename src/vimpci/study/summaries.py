@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from vimpci.study.files import atomic
+from vimpci.study.jobs.files import atomic
 
 if TYPE_CHECKING:
     import pandas as pd
 
-FORMAT = 2  # of the tables and their provenance; vimpci.study.format_1 reads the earlier one
+FORMAT = (
+    2  # of the tables and their provenance; vimpci.study.publication.format_1 reads the earlier one
+)
 
 FILES = {
     "truth": "truth.csv",

@@ -11,11 +11,11 @@ import pandas as pd
 from vimpci.study import ground_truth
 from vimpci.study.article import choice, claims, targets
 from vimpci.study.article.evidence import Evidence, values_of
-from vimpci.study.batch import Settings
 from vimpci.study.figures.shares import comparable
 from vimpci.study.figures.words import ORIGINAL_N, condition_name, mechanism_name, span
-from vimpci.study.origins import origin_of
+from vimpci.study.jobs.batch import Config
 from vimpci.study.parts import BENCHMARK, OUR_BENCHMARK, OURS, PAPER, part_of
+from vimpci.study.publication.origins import origin_of
 from vimpci.study.reading import Reading
 from vimpci.study.real_data import SOURCES
 
@@ -30,7 +30,7 @@ _ORIGINAL = {
 }
 
 
-def collect(tables: Tables, provenance: Settings, source: Path) -> dict[str, Any]:
+def collect(tables: Tables, provenance: Config, source: Path) -> dict[str, Any]:
     """The facts of a run. `source` is the article's folder, with its tests."""
     evidence = {
         simulated: Evidence(_of(tables["replicates"], simulated), _of(tables["benchmark"], real))
@@ -88,7 +88,7 @@ def _of(table: pd.DataFrame, *scenarios: str) -> pd.DataFrame:
     return table[table.scenario.isin(scenarios)]
 
 
-def _run(tables: Tables, provenance: Settings) -> dict[str, Any]:
+def _run(tables: Tables, provenance: Config) -> dict[str, Any]:
     """The scale of the run, and whether it is `faithful`: the original's but for its size."""
     cells = tables["cells"].merge(tables["methods"])
     settings = origin_of(provenance, "simulation")["settings"]
@@ -131,13 +131,13 @@ def _run(tables: Tables, provenance: Settings) -> dict[str, Any]:
     }
 
 
-def _origin(part: str, origin: Settings) -> dict[str, Any]:
+def _origin(part: str, origin: Config) -> dict[str, Any]:
     which = {key: origin[key] for key in ("date", "commit", "modified")}
     return {"part": part, "version": origin["versions"]["vimpci"], **which}
 
 
 def _trial(
-    stated: list[claims.Claim], tables: Tables, provenance: Settings, labels: Mapping[str, str]
+    stated: list[claims.Claim], tables: Tables, provenance: Config, labels: Mapping[str, str]
 ) -> dict[str, Any] | None:
     """The experiment on the readings, if the run has one."""
     if not len(tables.get("readings", [])):

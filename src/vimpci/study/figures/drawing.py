@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 
 from vimpci.study.figures.catalogue import FIGURES, STYLE
 from vimpci.study.figures.words import ORIGINAL_N
-from vimpci.study.files import atomic
-from vimpci.study.format_1 import upgraded_tables
+from vimpci.study.jobs.files import atomic
+from vimpci.study.publication.format_1 import upgraded_tables
 
 _WITHOUT_STAMPS = {"pdf": {"CreationDate": None}, "png": {}}
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from vimpci.study.amputation import MECHANISMS
-from vimpci.study.batch import Arrays, Batch, Inputs, Settings
 from vimpci.study.incomplete_target import with_target_as_column
+from vimpci.study.jobs.batch import Arrays, Batch, Config, Inputs
 
 
-def ampute(inputs: Inputs, *, batch: Settings, reading: Sequence[str] = ()) -> Arrays:
+def ampute(inputs: Inputs, *, batch: Config, reading: Sequence[str] = ()) -> Arrays:
     """Each data set's mask, row by row, packed by `numpy.packbits`; the target's is `y_bits`."""
     replicates = Batch(**batch)
     choose = MECHANISMS[replicates.mechanism]

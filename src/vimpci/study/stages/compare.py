@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from vimpci.study.batch import Arrays, Inputs, Settings
+from vimpci.study.jobs.batch import Arrays, Config, Inputs
 from vimpci.study.monte_carlo import column_means
 from vimpci.study.performance import ratio
 from vimpci.study.summaries import UNIT, as_table
@@ -14,7 +14,7 @@ _COLUMNS = (
 )
 
 
-def compare(inputs: Inputs, *, cells: list[Settings]) -> dict[str, pd.DataFrame]:
+def compare(inputs: Inputs, *, cells: list[Config]) -> dict[str, pd.DataFrame]:
     """One row per scenario, data set, method and feature."""
     units = {
         (c["key"]["scenario"], *c["functions"]): _intervals(inputs[c["name"]], UNIT)

@@ -8,12 +8,12 @@ from vimpci.imputers.registry import find_imputer
 from vimpci.inference.estimates import estimate
 from vimpci.runtime.seeds import Seed
 from vimpci.study.amputation import mcar
-from vimpci.study.batch import Arrays, Inputs, Settings
+from vimpci.study.jobs.batch import Arrays, Config, Inputs
+from vimpci.study.jobs.variances import make_variance
 from vimpci.study.population import Population
-from vimpci.study.variances import make_variance
 
 
-def compile(inputs: Inputs, *, imputers: list[str], variances: list[Settings]) -> Arrays:
+def compile(inputs: Inputs, *, imputers: list[str], variances: list[Config]) -> Arrays:
     """Run every imputer and variance method on two small tables, which need different kernels."""
     seed = Seed(0)
     for mixed_types in (False, True):

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from vimpci.study.batch import Arrays, Inputs, Settings
 from vimpci.study.ground_truth import truth_table
+from vimpci.study.jobs.batch import Arrays, Config, Inputs
 from vimpci.study.monte_carlo import column_means
 from vimpci.study.parts import OURS, PAPER
 from vimpci.study.performance import Performance, quantiles
@@ -34,14 +34,14 @@ _COLUMNS = {
 def coverage(
     inputs: Inputs,
     *,
-    cells: list[Settings],
-    truths: list[Settings],
+    cells: list[Config],
+    truths: list[Config],
     truth_size: int,
     presets: dict[str, str] | None = None,
 ) -> dict[str, pd.DataFrame]:
     """Judge every method against the truth of its preset. One cell is in memory at a time."""
     truth = truth_table(inputs, truths, truth_size)
-    parts: dict[str, list[Settings]] = {name: [] for name in _COLUMNS}
+    parts: dict[str, list[Config]] = {name: [] for name in _COLUMNS}
     ratios = defaultdict(list)
     for cell in cells:
         key, pooled = cell["key"], inputs[cell["name"]]
@@ -70,7 +70,7 @@ def coverage(
 
 def _judge(
     method: Performance, rival: Performance | None, features: pd.DataFrame
-) -> Iterator[tuple[str, Settings]]:
+) -> Iterator[tuple[str, Config]]:
     """The rows that one method adds to each table."""
     names = {column: features[column].to_numpy() for column in ("function", "feature", "group")}
     yield "features", names | method.by_feature()
@@ -94,7 +94,7 @@ def _groups(features: pd.DataFrame) -> dict[str, np.ndarray]:
     return {name: mask for name, mask in members.items() if mask.any()}
 
 
-def _truth_of(truth: pd.DataFrame, cell: Settings, n: int, preset: str) -> pd.DataFrame:
+def _truth_of(truth: pd.DataFrame, cell: Config, n: int, preset: str) -> pd.DataFrame:
     here = (truth["scenario"] == cell["key"]["scenario"]) & (truth["n"] == n)
     return truth[here & (truth["preset"] == preset) & truth["function"].isin(cell["functions"])]
 
@@ -105,7 +105,7 @@ def _intervals(pooled: Arrays, method: str) -> Arrays:
     return {field: values.reshape(len(values), -1) for field, values in fields.items()}
 
 
-def _unit_length(inputs: Inputs, cells: list[Settings], key: Settings) -> np.ndarray:
+def _unit_length(inputs: Inputs, cells: list[Config], key: Config) -> np.ndarray:
     for cell in cells:
         if cell["key"] == key | {"mechanism": "none", "rate": 0} and UNIT in cell["methods"]:
             intervals = _intervals(inputs[cell["name"]], UNIT)
@@ -113,7 +113,7 @@ def _unit_length(inputs: Inputs, cells: list[Settings], key: Settings) -> np.nda
     return np.array(np.nan)
 
 
-def _widths(scenario: str, method: str, group: str, by_cell: list[np.ndarray]) -> Settings:
+def _widths(scenario: str, method: str, group: str, by_cell: list[np.ndarray]) -> Config:
     q25, median, q75 = quantiles(np.concatenate(by_cell, axis=None), [0.25, 0.5, 0.75])
     row = {"scenario": scenario, "method": method, "group": group, "cells": len(by_cell)}
     return row | {"replicates": min(map(len, by_cell)), "q25": q25, "median": median, "q75": q75}

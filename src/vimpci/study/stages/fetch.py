@@ -9,13 +9,11 @@ import pandas as pd
 
 from vimpci.dataset import Dataset
 from vimpci.errors import InputError
-from vimpci.study.batch import Arrays, Batch, Inputs, Settings, pack
+from vimpci.study.jobs.batch import Arrays, Batch, Config, Inputs, pack
 from vimpci.study.real_data import BUNDLED, SOURCES, data_folder
 
 
-def fetch(
-    inputs: Inputs, *, batch: Settings, drop: list[str], factors: Sequence[str] = ()
-) -> Arrays:
+def fetch(inputs: Inputs, *, batch: Config, drop: list[str], factors: Sequence[str] = ()) -> Arrays:
     """Read the table, leave out the columns `drop`, and sample its rows if n is fewer.
 
     The columns `factors` are unordered categories, and all others numbers.
@@ -45,7 +43,7 @@ def read_dataset(name: str, folder: Path) -> pd.DataFrame:
 
         return pd.DataFrame(np.column_stack(boston_housing_data()), columns=names)
     # The checksum fixes what this returns, so its code stays out of this stage's digest.
-    path = import_module("vimpci.study.download").obtain(source, folder)
+    path = import_module("vimpci.study.jobs.download").obtain(source, folder)
     if path.suffix == ".xls":
         table = pd.read_excel(path, engine="calamine")
         return table.rename(columns=lambda column: column.partition("(")[0].strip())  # no units

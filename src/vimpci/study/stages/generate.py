@@ -1,10 +1,10 @@
 """Complete data sets, which all conditions of one sample size share."""
 
-from vimpci.study.batch import Arrays, Batch, Inputs, Settings, pack
+from vimpci.study.jobs.batch import Arrays, Batch, Config, Inputs, pack
 from vimpci.study.population import Population
 
 
-def generate(inputs: Inputs, *, batch: Settings, population: Settings) -> Arrays:
+def generate(inputs: Inputs, *, batch: Config, population: Config) -> Arrays:
     """Draw each replicate of each function."""
     replicates = Batch(**batch)
     populations = {name: Population(name, **population) for name in replicates.functions}

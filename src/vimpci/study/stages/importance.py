@@ -7,9 +7,9 @@ import numpy as np
 from vimpci.dataset import Dataset
 from vimpci.forest.settings import FORESTS
 from vimpci.inference.estimates import Estimates, estimate
-from vimpci.study.batch import Arrays, Batch, Inputs, Settings
 from vimpci.study.estimand import Estimand
-from vimpci.study.variances import make_variance
+from vimpci.study.jobs.batch import Arrays, Batch, Config, Inputs
+from vimpci.study.jobs.variances import make_variance
 
 FEWEST_COMPLETE_ROWS = 20
 
@@ -17,12 +17,12 @@ FEWEST_COMPLETE_ROWS = 20
 def importance(
     inputs: Inputs,
     *,
-    batch: Settings,
+    batch: Config,
     imputer: str,
     sets: int,
-    variance: Settings,
-    estimand: Settings,
-    forest: Settings,
+    variance: Config,
+    estimand: Config,
+    forest: Config,
     preset: str = "paper",
 ) -> Arrays:
     """The fields of `Estimates` on the axes (replicate, function, set, term), and `checks`.

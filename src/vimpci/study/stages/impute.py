@@ -4,13 +4,11 @@ import numpy as np
 
 from vimpci.errors import InputError
 from vimpci.imputers.registry import find_imputer
-from vimpci.study.batch import Arrays, Batch, Inputs, Settings
 from vimpci.study.incomplete_target import IncompleteTarget, with_target_as_column
+from vimpci.study.jobs.batch import Arrays, Batch, Config, Inputs
 
 
-def impute(
-    inputs: Inputs, *, batch: Settings, imputer: str, sets: int, options: Settings
-) -> Arrays:
+def impute(inputs: Inputs, *, batch: Config, imputer: str, sets: int, options: Config) -> Arrays:
     """Cells of shape (sets, holes), with the holes of one data set after those of the last."""
     fill = find_imputer(imputer)
     cells = []

@@ -3,11 +3,11 @@
 import numpy as np
 
 from vimpci.inference.estimates import Estimates
-from vimpci.study.batch import Arrays, Inputs, Settings
-from vimpci.study.variances import make_variance
+from vimpci.study.jobs.batch import Arrays, Config, Inputs
+from vimpci.study.jobs.variances import make_variance
 
 
-def pool(inputs: Inputs, *, methods: dict[str, Settings], level: float) -> Arrays:
+def pool(inputs: Inputs, *, methods: dict[str, Config], level: float) -> Arrays:
     """Arrays called "<method>/<field of Intervals>" on the axes (replicate, function, term).
 
     A method names its `chunks` among the inputs, and pools their first `sets`.
@@ -24,6 +24,6 @@ def pool(inputs: Inputs, *, methods: dict[str, Settings], level: float) -> Array
     return pooled
 
 
-def _joined(inputs: Inputs, method: Settings, field: str) -> np.ndarray:
+def _joined(inputs: Inputs, method: Config, field: str) -> np.ndarray:
     chunks = [inputs[chunk][field] for chunk in method["chunks"]]
     return np.concatenate(chunks)[: method["replicates"]]

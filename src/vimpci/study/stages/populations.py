@@ -3,8 +3,8 @@
 import pandas as pd
 
 from vimpci.runtime.seeds import Seed
-from vimpci.study.batch import Inputs
 from vimpci.study.inquiry.populations import coverage
+from vimpci.study.jobs.batch import Inputs
 from vimpci.study.real_data import data_folder
 from vimpci.study.summaries import as_table
 

@@ -12,17 +12,17 @@ from typing import Any
 import pandas as pd
 from llvmlite.binding import get_host_cpu_name
 
-from vimpci.study.batch import Settings
-from vimpci.study.files import Stored
+from vimpci.study.jobs.batch import Config
+from vimpci.study.jobs.files import Stored
+from vimpci.study.jobs.plan import parts_of_jobs
+from vimpci.study.jobs.variances import MODULES, make_variance
 from vimpci.study.parts import FAMILY_PARTS, PAPER, PARTS
-from vimpci.study.plan import parts_of_jobs
 from vimpci.study.summaries import FORMAT
-from vimpci.study.variances import MODULES, make_variance
 
 _PACKAGES = ("vimpci", "numpy", "scipy", "numba", "pandas", "snakemake")
 
 
-def provenance(inputs: Mapping[str, Stored], *, settings: Settings) -> dict[str, Any]:
+def provenance(inputs: Mapping[str, Stored], *, settings: Config) -> dict[str, Any]:
     """The record of the run, and the tables that describe its methods, scenarios and costs."""
     stamps = [stored.stamp for stored in inputs.values()]
     spent = {path: cost for stamp in stamps for path, cost in stamp["costs"].items()}
@@ -51,7 +51,7 @@ def provenance(inputs: Mapping[str, Stored], *, settings: Settings) -> dict[str,
     return {**tables, "provenance": record}
 
 
-def _options(variance: str, settings: Settings) -> Settings:
+def _options(variance: str, settings: Config) -> Config:
     """With the defaults too, which a later version may change."""
     return asdict(make_variance(variance, settings["variances"].get(variance, {})))
 
@@ -67,14 +67,14 @@ def _costs(jobs: pd.DataFrame) -> pd.DataFrame:
     ).round(2)
 
 
-def _replicates(settings: Settings, parts_run: set[str]) -> dict[str, int]:
+def _replicates(settings: Config, parts_run: set[str]) -> dict[str, int]:
     counts = settings["replicates"] | {"baseline": settings["replicates"]["extensions"]}
     ran = parts_run & set(settings["parts"])
     found = {family: counts[family] * (part in ran) for family, part in FAMILY_PARTS.items()}
     return found | {"truth": counts["truth"] * any(found.values())}
 
 
-def _methods(settings: Settings) -> pd.DataFrame:
+def _methods(settings: Config) -> pd.DataFrame:
     rows = [
         {"method": name, "label": name} | method for name, method in settings["methods"].items()
     ]
@@ -83,7 +83,7 @@ def _methods(settings: Settings) -> pd.DataFrame:
     ]
 
 
-def _scenarios(settings: Settings) -> pd.DataFrame:
+def _scenarios(settings: Config) -> pd.DataFrame:
     suite = settings["extensions"]
     scenarios = {name: suite["defaults"] | own for name, own in suite["scenarios"].items()}
     return pd.DataFrame(

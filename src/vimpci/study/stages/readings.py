@@ -4,7 +4,7 @@ from itertools import groupby
 
 import pandas as pd
 
-from vimpci.study.batch import Inputs, Settings
+from vimpci.study.jobs.batch import Config, Inputs
 from vimpci.study.parts import PAPER, READING
 from vimpci.study.stages.compare import compare
 from vimpci.study.stages.coverage import coverage
@@ -13,8 +13,8 @@ from vimpci.study.stages.coverage import coverage
 def readings(
     inputs: Inputs,
     *,
-    cells: list[Settings],
-    truths: list[Settings],
+    cells: list[Config],
+    truths: list[Config],
     truth_size: int,
     presets: dict[str, str],
 ) -> dict[str, pd.DataFrame]:

@@ -3,14 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from vimpci.study.batch import Inputs, Settings
+from vimpci.study.jobs.batch import Config, Inputs
 from vimpci.study.summaries import as_table
 
 KEYS = ["scenario", "n", "mechanism", "rate", "method", "function", "replicate", "term"]
 VALUES = ["importance", "se", "lower", "upper"]
 
 
-def records(inputs: Inputs, *, cells: list[Settings], replicates: int) -> dict[str, pd.DataFrame]:
+def records(inputs: Inputs, *, cells: list[Config], replicates: int) -> dict[str, pd.DataFrame]:
     """One row per interval, in single precision. `target_rms` tells its data set from others."""
     parts = []
     for cell in cells:

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from vimpci.forest.importance import importance
 from vimpci.forest.settings import FORESTS
-from vimpci.study.batch import Arrays, Batch, Inputs, Settings
 from vimpci.study.estimand import Estimand
+from vimpci.study.jobs.batch import Arrays, Batch, Config, Inputs
 from vimpci.study.population import Population
 
 _MOST_TREES = 100  # of a corrected importance, whose mean they do not change
@@ -14,10 +14,10 @@ _MOST_TREES = 100  # of a corrected importance, whose mean they do not change
 def truth(
     inputs: Inputs,
     *,
-    batch: Settings,
-    population: Settings,
-    estimand: Settings,
-    forest: Settings,
+    batch: Config,
+    population: Config,
+    estimand: Config,
+    forest: Config,
     preset: str = "paper",
 ) -> Arrays:
     """For each function, importances of shape (data sets, terms). No replicate shares the data.

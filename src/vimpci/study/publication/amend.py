@@ -1,8 +1,6 @@
 """Replaces some parts of the published tables with those of a run, and keeps the other parts."""
 
-import argparse
 import json
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,14 +8,15 @@ import pandas as pd
 
 from vimpci.errors import InputError
 from vimpci.runtime.workers import SERIAL, Workers
-from vimpci.study.batch import Settings
-from vimpci.study.files import checksum
-from vimpci.study.origins import ORIGIN, differences, origin_of
-from vimpci.study.outdate import ADVICE
+from vimpci.study.commands import Add
+from vimpci.study.jobs.batch import Config
+from vimpci.study.jobs.files import checksum
 from vimpci.study.parts import FAMILY_PARTS, OUR_BENCHMARK, PARTS, part_of
-from vimpci.study.publish import publish, read_provenance, read_tables
+from vimpci.study.publication.origins import ORIGIN, differences, origin_of
+from vimpci.study.publication.outdate import ADVICE
+from vimpci.study.publication.publish import publish, read_provenance, read_tables
+from vimpci.study.publication.verify import verify
 from vimpci.study.summaries import ALL_FILES, PROVENANCE_FILE, write_summary
-from vimpci.study.verify import verify
 
 _WHOLE_TABLES = {
     "scenarios": "extensions",
@@ -28,7 +27,7 @@ _WHOLE_TABLES = {
 
 
 def amend(
-    tables: Path, published: Path, settings: Settings | None = None, workers: Workers = SERIAL
+    tables: Path, published: Path, settings: Config | None = None, workers: Workers = SERIAL
 ) -> str:
     """Give `published` the parts of the run behind the folder `tables`. Returns what `verify` says.
 
@@ -53,7 +52,7 @@ def amend(
     return report
 
 
-def _check_fit(record: Settings, settings: Settings) -> None:
+def _check_fit(record: Config, settings: Config) -> None:
     faults = [
         f"The part {part} had other settings for {', '.join(names)}. {ADVICE.format(part=part)}"
         for part in record["settings"]["parts"]
@@ -64,10 +63,10 @@ def _check_fit(record: Settings, settings: Settings) -> None:
         raise InputError("\n".join(faults))
 
 
-def _joint_record(new: Settings, old: Settings, kept: list[str]) -> Settings:
+def _joint_record(new: Config, old: Config, kept: list[str]) -> Config:
     """The provenance of the new run, but for what belongs to the parts that are kept."""
 
-    def joint(key: str, owners: dict[str, str]) -> Settings:
+    def joint(key: str, owners: dict[str, str]) -> Config:
         return {name: (old if owners.get(name) in kept else new)[key][name] for name in new[key]}
 
     parts = [part for part in PARTS if part in (*new["settings"]["parts"], *kept)]
@@ -85,7 +84,7 @@ def _joint_record(new: Settings, old: Settings, kept: list[str]) -> Settings:
     }
 
 
-def _as_kept(origin: Settings, latest: Settings) -> Settings:
+def _as_kept(origin: Config, latest: Config) -> Config:
     own = {k: v for k, v in origin["settings"].items() if k != "parts" and v != latest.get(k)}
     return {key: origin[key] for key in ORIGIN} | {"settings": own}
 
@@ -115,20 +114,12 @@ def _joint_table(name: str, new: pd.DataFrame, old: pd.DataFrame, kept: list[str
     return pd.concat([piece for piece in pieces if len(piece)] or [new])
 
 
-def main() -> None:
-    """The command behind the rule `amend`."""
-    parser = argparse.ArgumentParser("python -m vimpci.study.amend", description=__doc__)
-    parser.add_argument("tables", type=Path, help="the run's folder of tables")
-    parser.add_argument("published", type=Path, help="the folder that is committed")
-    parser.add_argument("--settings", type=json.loads, help="those at hand; by default the run's")
-    parser.add_argument("--threads", type=int, default=1)
-    given = parser.parse_args()
-    try:
-        report = amend(given.tables, given.published, given.settings, Workers(given.threads))
-    except (InputError, OSError) as error:
-        sys.exit(f"Not amended: {error}")
-    print(f"Amended:\n{report}")
+def add_arguments(add: Add) -> None:
+    add("tables", type=Path, help="the run's folder of tables")
+    add("published", type=Path, help="the folder that is committed")
+    add("--settings", type=json.loads, help="those at hand; by default the run's")
+    add("--threads", type=int, default=1)
 
 
-if __name__ == "__main__":
-    main()
+def run(tables: Path, published: Path, settings: Config | None, threads: int) -> None:
+    print(f"Amended:\n{amend(tables, published, settings, Workers(threads))}")

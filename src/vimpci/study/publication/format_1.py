@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from vimpci.study.batch import Settings
+from vimpci.study.jobs.batch import Config
 from vimpci.study.parts import BENCHMARK, OUR_BENCHMARK, OURS, PAPER, PARTS, USUAL_PRESETS, part_of
 from vimpci.study.summaries import FORMAT
 
@@ -38,7 +38,7 @@ def upgraded_tables(tables: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFram
     return tables
 
 
-def upgraded_provenance(provenance: Settings) -> Settings:
+def upgraded_provenance(provenance: Config) -> Config:
     """A provenance of either format, in today's."""
     if "format" in provenance:
         return provenance
@@ -82,7 +82,7 @@ def _add_what_ours_shared(tables: dict[str, pd.DataFrame], cells: pd.DataFrame) 
         tables["truth"] = _in_order([truth, copies])
 
 
-def _costs(costs: pd.DataFrame, methods: list[Settings]) -> pd.DataFrame:
+def _costs(costs: pd.DataFrame, methods: list[Config]) -> pd.DataFrame:
     original = [method for method in methods if method["family"] == "paper"]
     works = ["", *(m["imputer"] + end for m in original for end in ("", f" {m['variance']}"))]
     ours = (costs["part"] == BENCHMARK) & ~costs["work"].fillna("").isin(works)

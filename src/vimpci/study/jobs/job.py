@@ -11,9 +11,9 @@ from typing import Any
 
 from vimpci.imputers.registry import imputer_module
 from vimpci.runtime.digest import code_digest
-from vimpci.study.batch import Arrays, Settings
-from vimpci.study.files import checksum, read_stamp
-from vimpci.study.variances import MODULES
+from vimpci.study.jobs.batch import Arrays, Config
+from vimpci.study.jobs.files import checksum, read_stamp
+from vimpci.study.jobs.variances import MODULES
 
 _PIECE = 100_000  # characters; Linux refuses a single argument beyond 128 kB
 _digest, _imputer_module = cache(code_digest), cache(imputer_module)
@@ -25,7 +25,7 @@ class Job:
 
     stage: str
     name: str
-    settings: Settings
+    settings: Config
     inputs: dict[str, "Job"] = field(default_factory=dict)
 
     @property
@@ -61,7 +61,7 @@ class Job:
         )
 
     def arguments(self, results: Path) -> list[str]:
-        """The arguments of ``python -m vimpci.study`` that run it."""
+        """The arguments of ``python -m vimpci.study job`` that run it."""
         words = [self.stage, self.name, "--results", str(results)]
         text = json.dumps(self.settings)
         words += [f"--settings={text[i : i + _PIECE]}" for i in range(0, len(text), _PIECE)]

@@ -9,7 +9,7 @@ from pathlib import Path
 import pooch
 
 from vimpci.errors import InputError
-from vimpci.study.files import atomic, checksum
+from vimpci.study.jobs.files import atomic, checksum
 from vimpci.study.real_data import Source
 
 RETRIES = 8  # Pooch pauses for 1, 2, ... seconds before them: 36 in all

@@ -3,7 +3,6 @@
 import inspect
 import re
 from collections.abc import Callable, Collection, Mapping
-from difflib import get_close_matches
 from typing import Any
 
 import jsonschema
@@ -12,14 +11,15 @@ import yaml
 from vimpci.errors import InputError
 from vimpci.imputers.registry import find_imputer, imputer_names
 from vimpci.study.amputation import MECHANISMS
-from vimpci.study.batch import Settings
-from vimpci.study.design import COMPLETE, LISTWISE
+from vimpci.study.jobs.batch import Config
+from vimpci.study.jobs.design import COMPLETE, LISTWISE
+from vimpci.study.jobs.variances import make_variance
 from vimpci.study.models import find_model
 from vimpci.study.parts import PAPER, USUAL_PRESETS
-from vimpci.study.variances import make_variance
+from vimpci.wording import quoted, suggestion
 
 
-def resolve(config: Settings, overrides: Settings, schema: Settings) -> Settings:
+def resolve(config: Config, overrides: Config, schema: Config) -> Config:
     """The file's settings, then those of the chosen scale, then `overrides`."""
     overrides = _typed(overrides)
     config = _merged(config, overrides)
@@ -49,7 +49,7 @@ def _typed(value: Any) -> Any:
     return yaml.safe_load(value) if plain else value
 
 
-def _merged(base: Settings, changes: Settings) -> Settings:
+def _merged(base: Config, changes: Config) -> Config:
     merged = dict(base)
     for key, value in changes.items():
         both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
@@ -57,7 +57,7 @@ def _merged(base: Settings, changes: Settings) -> Settings:
     return merged
 
 
-def _check_shape(settings: Settings, schema: Settings) -> None:
+def _check_shape(settings: Config, schema: Config) -> None:
     errors = jsonschema.Draft202012Validator(schema).iter_errors(settings)
     error = next(errors, None)
     if error is None:
@@ -71,7 +71,7 @@ def _check_shape(settings: Settings, schema: Settings) -> None:
     raise InputError(f"The setting {place} is wrong: {error.message}.")
 
 
-def _check_names(settings: Settings) -> None:
+def _check_names(settings: Config) -> None:
     suite = settings["extensions"]
     scenarios = [suite["defaults"] | scenario for scenario in suite["scenarios"].values()]
     for scenario in (settings["simulation"], *scenarios):
@@ -101,15 +101,11 @@ def _check_names(settings: Settings) -> None:
             _check_options(name, options, type(make_variance(name, {})))
 
 
-def _check_options(owner: str, options: Settings, function: Callable[..., Any]) -> None:
+def _check_options(owner: str, options: Config, function: Callable[..., Any]) -> None:
     for option in options:
         _check_choice(f"option of {owner}", option, inspect.signature(function).parameters)
 
 
 def _check_choice(kind: str, name: str, choices: Collection[str]) -> None:
     if name not in choices:
-        nearest = get_close_matches(str(name), list(choices), n=1)
-        hint = (
-            f"Did you mean {nearest[0]!r}?" if nearest else f"The choices are {', '.join(choices)}."
-        )
-        raise InputError(f"Unknown {kind}: {name!r}. {hint}")
+        raise InputError(f"Unknown {kind}: {quoted(name)}. {suggestion(name, choices)}")

@@ -6,7 +6,7 @@ from itertools import product
 from pathlib import Path
 
 from vimpci.errors import InputError
-from vimpci.study.batch import Settings
+from vimpci.study.jobs.batch import Config
 from vimpci.study.parts import BENCHMARK, OUR_BENCHMARK, OURS, PAPER, READING, part_of
 from vimpci.study.reading import Reading
 from vimpci.study.real_data import SOURCES, at_hand
@@ -33,8 +33,8 @@ class Cell:
     mechanism: str = "none"
     rate: float = 0.0
     replicates: dict[str, int] = field(default_factory=dict)  # of each method that runs here
-    population: Settings = field(default_factory=dict)
-    estimand: Settings = field(default_factory=dict)
+    population: Config = field(default_factory=dict)
+    estimand: Config = field(default_factory=dict)
     reading: Reading = field(default_factory=Reading)
 
     @property
@@ -55,7 +55,7 @@ class Cell:
         return f"{self.data_folder}/{condition}"
 
     @property
-    def key(self) -> Settings:
+    def key(self) -> Config:
         """The columns that identify it in a table."""
         return {name: getattr(self, name) for name in ("scenario", "n", "mechanism", "rate")}
 
@@ -69,19 +69,19 @@ class Cell:
         return "complete" if self.mechanism == "none" else f"{self.mechanism}-{self.rate}"
 
 
-def cells(settings: Settings) -> list[Cell]:
+def cells(settings: Config) -> list[Cell]:
     """Every cell that the settings ask for, in the order of the tables."""
     found = _cells(settings)
     _check_found(found, settings)
     return found
 
 
-def possible_cells(settings: Settings) -> list[Cell]:
+def possible_cells(settings: Config) -> list[Cell]:
     """The cells of a run that has every real data set, whichever this computer holds."""
     return _cells(settings | {"benchmark": settings["benchmark"] | {"download": True}})
 
 
-def _cells(settings: Settings) -> list[Cell]:
+def _cells(settings: Config) -> list[Cell]:
     named = [*settings["scenario"], *[BENCHMARK] * bool(settings["dataset"])]
     narrowed = any(settings[key] for key in ("function", *_CONDITION))
     only = named or [PAPER] * narrowed
@@ -94,12 +94,12 @@ def _cells(settings: Settings) -> list[Cell]:
     ]
 
 
-def _simulation(settings: Settings) -> Iterator[Cell]:
+def _simulation(settings: Config) -> Iterator[Cell]:
     for cell in _grid(PAPER, settings["simulation"], settings):
         yield _as_original(cell, settings["replicates"]["paper"], settings)
 
 
-def _ours(settings: Settings) -> Iterator[Cell]:
+def _ours(settings: Config) -> Iterator[Cell]:
     for cell in _grid(PAPER, settings["simulation"], settings):
         condition = {"size": cell.n, "mechanism": cell.mechanism, "rate": cell.rate}
         families = ["ours", *["ablation"] * (condition in settings["ablation"])]
@@ -107,7 +107,7 @@ def _ours(settings: Settings) -> Iterator[Cell]:
         yield _with_rivals(replace(cell, scenario=OURS), counts, settings)
 
 
-def _extensions(settings: Settings) -> Iterator[Cell]:
+def _extensions(settings: Config) -> Iterator[Cell]:
     suite = settings["extensions"]
     for name in settings["scenario"] or suite["only"] or suite["scenarios"]:
         if name != PAPER:
@@ -116,18 +116,18 @@ def _extensions(settings: Settings) -> Iterator[Cell]:
                 yield _with_methods(cell, counts, settings)
 
 
-def _benchmark(settings: Settings) -> Iterator[Cell]:
+def _benchmark(settings: Config) -> Iterator[Cell]:
     for cell, dataset in _real_data(settings):
         yield _as_original(cell, dataset["paper"], settings)
 
 
-def _our_benchmark(settings: Settings) -> Iterator[Cell]:
+def _our_benchmark(settings: Config) -> Iterator[Cell]:
     for cell, dataset in _real_data(settings):
         own = replace(cell, scenario=OUR_BENCHMARK)
         yield _with_rivals(own, {"ours": dataset["ours"]}, settings)
 
 
-def _readings(settings: Settings) -> Iterator[Cell]:
+def _readings(settings: Config) -> Iterator[Cell]:
     """The original's methods under each reading that is tried, on a seed of their own."""
     if any(settings[key] for key in NARROWING):
         return
@@ -159,7 +159,7 @@ _PARTS = {
 }
 
 
-def _real_data(settings: Settings) -> Iterator[tuple[Cell, Settings]]:
+def _real_data(settings: Config) -> Iterator[tuple[Cell, Config]]:
     """Each data set that can be had, whole and then with holes, and its settings."""
     study = settings["benchmark"]
     for name in settings["dataset"] or study["datasets"]:
@@ -172,7 +172,7 @@ def _real_data(settings: Settings) -> Iterator[tuple[Cell, Settings]]:
             yield replace(whole, mechanism="mcar", rate=study["rate"]), dataset
 
 
-def _grid(name: str, scenario: Settings, settings: Settings) -> Iterator[Cell]:
+def _grid(name: str, scenario: Config, settings: Config) -> Iterator[Cell]:
     """For each size the complete data, then each mechanism at each rate."""
     functions, sizes, mechanisms, rates = (
         [value for value in scenario[f"{key}s"] if value in (settings[key] or [value])]
@@ -197,20 +197,20 @@ def _grid(name: str, scenario: Settings, settings: Settings) -> Iterator[Cell]:
             yield replace(complete, mechanism=mechanism, rate=rate)
 
 
-def _as_original(cell: Cell, count: int, settings: Settings) -> Cell:
+def _as_original(cell: Cell, count: int, settings: Config) -> Cell:
     """`cell` with the original's methods, under the reading of the settings."""
     counts = {name: count for name, m in settings["methods"].items() if m["family"] == "paper"}
     return _with_methods(replace(cell, reading=Reading.of(settings["reading"])), counts, settings)
 
 
-def _with_rivals(cell: Cell, counts: dict[str, int], settings: Settings) -> Cell:
+def _with_rivals(cell: Cell, counts: dict[str, int], settings: Config) -> Cell:
     """`cell` with some families of methods. Each of their replicates needs its rivals."""
     by_method = {name: counts.get(m["family"], 0) for name, m in settings["methods"].items()}
     rivals = dict.fromkeys(settings["rivals"], max(counts.values()))
     return _with_methods(cell, by_method | rivals, settings)
 
 
-def _with_methods(cell: Cell, counts: dict[str, int], settings: Settings) -> Cell:
+def _with_methods(cell: Cell, counts: dict[str, int], settings: Config) -> Cell:
     """`cell` with those methods that suit its data and are asked for."""
     replicates = {
         name: counts[name]
@@ -222,7 +222,7 @@ def _with_methods(cell: Cell, counts: dict[str, int], settings: Settings) -> Cel
     return replace(cell, replicates=replicates)
 
 
-def _check_found(found: list[Cell], settings: Settings) -> None:
+def _check_found(found: list[Cell], settings: Config) -> None:
     """Each value that narrows the run must occur in it, or a slip would pass unnoticed."""
     present: dict[str, set] = {
         "function": {name for cell in found for name in cell.functions},

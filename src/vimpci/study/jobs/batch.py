@@ -12,7 +12,7 @@ from vimpci.study.incomplete_target import IncompleteTarget
 
 Arrays = Mapping[str, np.ndarray]
 Inputs = Mapping[str, Arrays]
-Settings = dict[str, Any]
+Config = dict[str, Any]
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,16 @@
 """Copies a finished run to the folder that is committed."""
 
-import argparse
 import json
 import shutil
-import sys
 from pathlib import Path
 
 import pandas as pd
 
 from vimpci.errors import InputError
-from vimpci.study.batch import Settings
-from vimpci.study.files import atomic, checksum
-from vimpci.study.format_1 import upgraded_provenance, upgraded_tables
+from vimpci.study.commands import Add
+from vimpci.study.jobs.batch import Config
+from vimpci.study.jobs.files import atomic, checksum
+from vimpci.study.publication.format_1 import upgraded_provenance, upgraded_tables
 from vimpci.study.summaries import ALL_FILES, FILES, FORMAT, PROVENANCE_FILE, read_summary
 
 LIMIT_MB = 10
@@ -44,7 +43,7 @@ def read_tables(tables: Path) -> dict[str, pd.DataFrame]:
     return upgraded_tables({name: read_summary(p) for name, p in table_paths(tables).items()})
 
 
-def read_provenance(tables: Path) -> Settings:
+def read_provenance(tables: Path) -> Config:
     """The provenance of a folder of tables, after checking that they are the ones it describes."""
     provenance = upgraded_provenance(json.loads((tables / PROVENANCE_FILE).read_bytes()))
     if provenance["format"] > FORMAT:
@@ -55,17 +54,10 @@ def read_provenance(tables: Path) -> Settings:
     return provenance
 
 
-def main() -> None:
-    """The command behind the rule `publish`."""
-    parser = argparse.ArgumentParser("python -m vimpci.study.publish", description=__doc__)
-    parser.add_argument("tables", type=Path, help="the run's folder of tables")
-    parser.add_argument("published", type=Path, help="the folder that is committed")
-    parser.add_argument("beside", type=Path, nargs="*", help="further files, such as the article")
-    try:
-        publish(**vars(parser.parse_args()))
-    except (InputError, OSError) as error:
-        sys.exit(f"Not published: {error}")
+def add_arguments(add: Add) -> None:
+    add("tables", type=Path, help="the run's folder of tables")
+    add("published", type=Path, help="the folder that is committed")
+    add("beside", type=Path, nargs="*", help="further files, such as the article")
 
 
-if __name__ == "__main__":
-    main()
+run = publish

@@ -1,7 +1,5 @@
 """Recomputes a sample of published replicates and compares it with their committed records."""
 
-import argparse
-import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,15 +9,16 @@ from scipy.special import stdtrit
 
 from vimpci.errors import InputError
 from vimpci.runtime.workers import Workers
-from vimpci.study.batch import Settings
-from vimpci.study.computer import describe_computer
-from vimpci.study.design import Cell, possible_cells
-from vimpci.study.jobs import compute
-from vimpci.study.origins import origin_of
-from vimpci.study.outdate import ADVICE
+from vimpci.study.commands import Add
+from vimpci.study.jobs.batch import Config
+from vimpci.study.jobs.computer import describe_computer
+from vimpci.study.jobs.design import Cell, possible_cells
+from vimpci.study.jobs.job import compute
+from vimpci.study.jobs.plan import RECORDED_REPLICATES, Planner, with_records
 from vimpci.study.parts import BENCHMARK
-from vimpci.study.plan import RECORDED_REPLICATES, Planner, with_records
-from vimpci.study.publish import read_provenance, read_tables
+from vimpci.study.publication.origins import origin_of
+from vimpci.study.publication.outdate import ADVICE
+from vimpci.study.publication.publish import read_provenance, read_tables
 from vimpci.study.real_data import at_hand, data_folder
 from vimpci.study.stages.records import KEYS, VALUES
 
@@ -39,7 +38,7 @@ def verify(tables: Path, workers: Workers) -> str:
             lines.append(f"{part}: out of date, and not checked. {because}")
             continue
         try:
-            lines.append(f"{part}: {_verify_part(origin_of(provenance, part), recorded, workers)}")
+            lines.append(f"{part}: {verify_part(origin_of(provenance, part), recorded, workers)}")
         except InputError as error:
             lines.append(f"{part}: {error} {ADVICE.format(part=part)}")
             failed = True
@@ -48,7 +47,7 @@ def verify(tables: Path, workers: Workers) -> str:
     return "\n".join(lines)
 
 
-def _verify_part(origin: Settings, recorded: pd.DataFrame, workers: Workers) -> str:
+def verify_part(origin: Config, recorded: pd.DataFrame, workers: Workers) -> str:
     """What was checked. Raises `InputError` with the first difference."""
     settings = origin["settings"] | {"data_dir": data_folder()}
     chosen = sample(settings, recorded)
@@ -73,7 +72,7 @@ def _verify_part(origin: Settings, recorded: pd.DataFrame, workers: Workers) -> 
     return f"{len(both):,} intervals of {both['method'].nunique()} methods on {covered} {verdict}."
 
 
-def sample(settings: Settings, recorded: pd.DataFrame) -> list[Cell]:
+def sample(settings: Config, recorded: pd.DataFrame) -> list[Cell]:
     """The first replicates of every cell, on some of its functions, taken in turn."""
     # Which real data sets a run had at hand shows in its records, not in its settings.
     chosen, ran = [], set(zip(recorded["scenario"], recorded["function"], strict=True))
@@ -134,17 +133,10 @@ def _check_agreement(method: str, rows: pd.DataFrame) -> None:
             raise InputError(f"The {what} of {method} differ from their records by {shift}.")
 
 
-def main() -> None:
-    """The command behind the rule `verify`."""
-    parser = argparse.ArgumentParser("python -m vimpci.study.verify", description=__doc__)
-    parser.add_argument("tables", type=Path, help="a folder of published tables")
-    parser.add_argument("--threads", type=int, default=1)
-    arguments = parser.parse_args()
-    try:
-        print(f"Verified:\n{verify(arguments.tables, Workers(arguments.threads))}")
-    except (InputError, OSError) as error:
-        sys.exit(f"Not verified:\n{error}")
+def add_arguments(add: Add) -> None:
+    add("tables", type=Path, help="a folder of published tables")
+    add("--threads", type=int, default=1)
 
 
-if __name__ == "__main__":
-    main()
+def run(tables: Path, threads: int) -> None:
+    print(f"Verified:\n{verify(tables, Workers(threads))}")

@@ -2,7 +2,7 @@
 
 import math
 
-from vimpci.study.jobs import Job
+from vimpci.study.jobs.job import Job
 from vimpci.study.models import N_FEATURES
 
 _BASE_MB = 500

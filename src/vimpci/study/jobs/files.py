@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -13,21 +12,18 @@ from typing import Any
 import numpy as np
 
 from vimpci.errors import InputError
+from vimpci.runtime.whole_files import replacing
 
 _STAMP = "stamp.json"
 
 
 @contextmanager
 def atomic(path: str | Path) -> Iterator[Path]:
-    """A temporary path, with the same suffix, that becomes `path` only if all goes well."""
+    """Like `replacing`, and makes the folder if need be."""
     path = Path(path)
     path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_name(f".part{os.getpid()}.{path.name}")
-    try:
-        yield temporary
-        temporary.replace(path)
-    finally:
-        temporary.unlink(missing_ok=True)
+    with replacing(path) as draft:
+        yield draft
 
 
 def checksum(path: Path) -> str:

@@ -1,15 +1,14 @@
 """Marks parts of the published tables as out of date, until `amend` or `publish` replaces them."""
 
-import argparse
 import json
-import sys
 from pathlib import Path
 
 from vimpci.errors import InputError
-from vimpci.study.publish import read_provenance
+from vimpci.study.commands import Add
+from vimpci.study.publication.publish import read_provenance
 from vimpci.study.summaries import PROVENANCE_FILE, write_summary
 
-ADVICE = "Run it again, or mark it: python -m vimpci.study.outdate {part} --because REASON"
+ADVICE = "Run it again, or mark it: python -m vimpci.study outdate {part} --because REASON"
 
 
 def outdate(tables: Path, parts: list[str], because: str) -> None:
@@ -24,19 +23,10 @@ def outdate(tables: Path, parts: list[str], because: str) -> None:
     write_summary(provenance | {"out_of_date": marks}, tables / PROVENANCE_FILE)
 
 
-def main() -> None:
-    """Run ``python -m vimpci.study.outdate``."""
-    parser = argparse.ArgumentParser("python -m vimpci.study.outdate", description=__doc__)
-    parser.add_argument("parts", nargs="+", help="such as: ours extensions our_benchmark")
-    parser.add_argument(
-        "--because", required=True, help="a sentence for the article on what those parts measured"
-    )
-    parser.add_argument("--tables", type=Path, default="paper/tables", help="the published tables")
-    try:
-        outdate(**vars(parser.parse_args()))
-    except (InputError, OSError) as error:
-        sys.exit(f"Not marked: {error}")
+def add_arguments(add: Add) -> None:
+    add("parts", nargs="+", help="such as: ours extensions our_benchmark")
+    add("--because", required=True, help="a sentence for the article on what those parts measured")
+    add("--tables", type=Path, default="paper/tables", help="the published tables")
 
 
-if __name__ == "__main__":
-    main()
+run = outdate

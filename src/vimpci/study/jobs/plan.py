@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from vimpci.study.batch import Settings
-from vimpci.study.design import COMPLETE, LISTWISE, Cell, cells, possible_cells
-from vimpci.study.jobs import Job
+from vimpci.study.jobs.batch import Config
+from vimpci.study.jobs.design import COMPLETE, LISTWISE, Cell, cells, possible_cells
+from vimpci.study.jobs.job import Job
 from vimpci.study.parts import BENCHMARK, OUR_BENCHMARK, PAPER
 
 RECORDED_REPLICATES = 2
 _TRUTH_CHUNK = 1000
 
 
-def plan(settings: Settings) -> dict[str, Job]:
+def plan(settings: Config) -> dict[str, Job]:
     """Every job of a run, by the path of its file."""
     planner = Planner(settings)
     design = cells(settings)
@@ -37,7 +37,7 @@ def with_records(design: list[Cell]) -> list[Cell]:
     return [*(cell for cell in design if cell.part != "readings"), *last.values()]
 
 
-def parts_of_jobs(settings: Settings) -> dict[str, str]:
+def parts_of_jobs(settings: Config) -> dict[str, str]:
     """The part that pays for each job's file. Work that parts share counts for the first."""
     planner = Planner(settings)
     parts: dict[str, str] = {}
@@ -54,9 +54,9 @@ def parts_of_jobs(settings: Settings) -> dict[str, str]:
 class Planner:
     """Makes the job of each stage, with those that it needs. Equal jobs are made once."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Config) -> None:
         self.settings = settings
-        self.methods: dict[str, Settings] = settings["methods"]
+        self.methods: dict[str, Config] = settings["methods"]
         self.jobs: dict[str, Job] = {}
 
     def data(self, cell: Cell, start: int) -> Job:
@@ -95,7 +95,7 @@ class Planner:
             for chunk in _chunks(count, _TRUTH_CHUNK)
         ]
 
-    def truths(self, design: list[Cell]) -> tuple[list[Settings], dict[str, Job]]:
+    def truths(self, design: list[Cell]) -> tuple[list[Config], dict[str, Job]]:
         """The truths that judge these cells: what each is about, and the jobs by their paths."""
         truth_size = self.settings["simulation"]["truth_size"]
         wanted = {}
@@ -136,7 +136,7 @@ class Planner:
         name = f"{_imputed(cell, imputer)}/{_span(chunk)}"
         return self._add(Job("impute", name, settings, inputs))
 
-    def importance(self, cell: Cell, method: Settings, chunk: range) -> Job:
+    def importance(self, cell: Cell, method: Config, chunk: range) -> Job:
         """One job serves all methods that differ only in the sets that they pool."""
         imputer, variance, preset = _fit(method)
         users = [other for other in self.methods.values() if _fit(other) == _fit(method)]
@@ -226,9 +226,7 @@ class Planner:
         }
         return self._summary(stage, design, settings, jobs | inputs)
 
-    def _summary(
-        self, stage: str, design: list[Cell], more: Settings, inputs: dict[str, Job]
-    ) -> Job:
+    def _summary(self, stage: str, design: list[Cell], more: Config, inputs: dict[str, Job]) -> Job:
         described = [
             {"name": c.name, "key": c.key, "functions": c.functions, "methods": list(c.replicates)}
             | ({"data": c.data_folder} if c.basis == BENCHMARK else {})
@@ -240,20 +238,20 @@ class Planner:
     def _real_data(self, design: list[Cell]) -> dict[str, Job]:
         return {cell.data_folder: self.data(cell, 0) for cell in design if cell.basis == BENCHMARK}
 
-    def _variance(self, name: str) -> Settings:
+    def _variance(self, name: str) -> Config:
         return {"name": name, "options": self.settings["variances"].get(name, {})}
 
     def _add(self, job: Job) -> Job:
         return self.jobs.setdefault(job.path, job)
 
 
-def _batch(cell: Cell, chunk: range) -> Settings:
+def _batch(cell: Cell, chunk: range) -> Config:
     """The keywords of a `Batch`."""
     which = {"functions": cell.functions, "start": chunk.start, "stop": chunk.stop}
     return {"seed": cell.seed, **cell.key, "scenario": cell.basis, **which}
 
 
-def _fit(method: Settings) -> tuple[str, str, str]:
+def _fit(method: Config) -> tuple[str, str, str]:
     return method["imputer"], method["variance"], method["preset"]
 
 

@@ -1,0 +1,1 @@
+"""Between a finished run and the copy of it that is committed."""
