@@ -165,6 +165,7 @@ def test_help_loads_no_heavy_library(flags):
     assert "numpy" not in done.stderr
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_ends_the_command_quietly(file):
     with started(
         "analyze", file, *QUICK, stdout=subprocess.PIPE, stderr=subprocess.PIPE
@@ -174,6 +175,7 @@ def test_a_closed_pipe_ends_the_command_quietly(file):
     assert command.returncode == 141
 
 
+@pytest.mark.slow
 def test_a_first_run_says_that_it_compiles_and_ctrl_c_ends_it(file, tmp_path):
     with started(
         *("analyze", file, *QUICK, "--out", tmp_path / "report.html"),

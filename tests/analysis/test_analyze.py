@@ -26,6 +26,7 @@ def by_feature(result):
     return result.table.set_index("feature")
 
 
+@pytest.mark.slow
 def test_the_default_finds_the_features_that_matter(holed):
     before = holed.copy()
     result = analyze(holed, "outcome", random_state=1)
@@ -60,6 +61,7 @@ def test_complete_data_take_one_set(complete, preset):
     assert result.notes == []
 
 
+@pytest.mark.slow
 def test_a_drawn_seed_repeats_the_run_on_any_number_of_threads(holed):
     first = analyze(holed, "outcome", n_trees=30, n_jobs=1)
     again = analyze(holed, "outcome", n_trees=30, n_jobs=2, random_state=first.settings.seed)
@@ -88,6 +90,7 @@ def test_a_lower_level_gives_narrower_intervals(holed):
     assert (narrow["lower"] > wide["lower"]).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["tree", "ensemble"])
 @pytest.mark.parametrize(
     "metric", ["squared_error", "absolute_error", "misclassification", "brier", "log_loss"]
@@ -274,6 +277,7 @@ def test_a_result_can_be_pickled(holed):
     assert str(pickle.loads(pickle.dumps(result))) == str(result)
 
 
+@pytest.mark.slow
 def test_slow_libraries_load_only_when_needed():
     script = """
 import sys, vimpci

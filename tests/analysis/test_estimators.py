@@ -11,12 +11,14 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from vimpci import ForestImputer, ImportanceSelector, InputError, IntervalWarning, analyze
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::vimpci.IntervalWarning", "ignore:No features were selected")
 @parametrize_with_checks([ImportanceSelector(n_trees=20), ForestImputer(n_trees=5)])
 def test_scikit_learns_checks_pass(estimator, check):
     check(estimator)
 
 
+@pytest.mark.slow
 def test_the_selector_keeps_what_analyze_finds(holed):
     X, y = holed.assign(same=1).drop(columns="outcome"), holed["outcome"]
     selector = ImportanceSelector(random_state=1).set_output(transform="pandas").fit(X, y)

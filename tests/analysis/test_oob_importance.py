@@ -56,6 +56,7 @@ def test_missing_cells_point_to_analyze(X, y, holed):
         oob_importance(X, y.mask(y > 5))
 
 
+@pytest.mark.slow
 def test_a_fitted_regression_forest_has_its_own_out_of_bag_error(X, y):
     forest = RandomForestRegressor(30, oob_score=True, random_state=0).fit(X, y)
     found = oob_importance(X.to_numpy(), y, forest=forest, kind="ensemble", random_state=1)

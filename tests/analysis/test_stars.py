@@ -25,6 +25,7 @@ def real_tables():
     return [made_up.table(*boston_housing_data()).iloc[::2], cancer, penguins]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("missing", "n_shuffles"), [(0, 8), (0.2, 3)])
 def test_a_shuffled_target_stars_few_features_of_real_tables(missing, n_shuffles):
     rng, found = np.random.default_rng(0), []
@@ -41,6 +42,7 @@ def test_without_the_correction_a_shuffled_target_stars_related_features():
     assert not analyze(data, "y", node_size=10, random_state=1).starred
 
 
+@pytest.mark.slow
 def test_a_rare_outcome_stars_its_causes_and_little_else():
     rng = np.random.default_rng(0)
     results = (analyze(made_up.rare_outcome(rng), "y", random_state=rng) for _ in range(12))
@@ -49,6 +51,7 @@ def test_a_rare_outcome_stars_its_causes_and_little_else():
     assert found[:, 3:].mean() <= 0.04
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "link", [lambda s: 4 * s, np.exp, lambda s: s > 2], ids=["strong", "skewed", "rare"]
 )
@@ -79,6 +82,7 @@ def test_a_strong_feature_of_few_rows_is_found_among_large_nodes():
     assert result.starred == [0]
 
 
+@pytest.mark.slow
 def test_the_upper_end_follows_a_heavy_tail():
     rng = np.random.default_rng(0)
     samples = (made_up.log_normal(rng, 100) for _ in range(500))
@@ -99,6 +103,7 @@ def many():
     return X, X[:, :3].sum(axis=1) > 0
 
 
+@pytest.mark.slow
 def test_among_many_features_stars_and_selection_follow_the_false_discovery_rate(many):
     selector = ImportanceSelector(level=0.6, random_state=1).fit(*many)
     result = selector.result_
@@ -109,6 +114,7 @@ def test_among_many_features_stars_and_selection_follow_the_false_discovery_rate
     assert "Above zero without a star" in str(result)
 
 
+@pytest.mark.slow
 def test_doubtful_stars_get_more_trees_and_the_number_repeats_the_run(many, complete):
     result = analyze(*many, random_state=1)
     assert (

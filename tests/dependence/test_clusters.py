@@ -52,6 +52,7 @@ DEPENDENT = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("draw", "evidence"), DEPENDENT.values(), ids=DEPENDENT)
 def test_dependent_rows_star_noise_only_if_taken_as_independent(draw, evidence):
     tables = [draw(np.random.default_rng(seed)) for seed in range(4)]

@@ -37,11 +37,13 @@ def agrees_with_r(r_reference, name, forest):
     return agrees(ours, expected.vimp_mean, expected.vimp_sd, expected.forest_seeds)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", R_DATASETS)
 def test_importance_agrees_with_r(r_reference, name):
     assert agrees_with_r(r_reference, name, ForestSettings())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "fault", [{"min_split": 20}, {"min_split": 2}, {"mtry": 5}, {"n_thresholds": 2}]
 )
@@ -49,6 +51,7 @@ def test_a_forest_with_other_rules_does_not_agree_with_r(r_reference, fault):
     assert not all(agrees_with_r(r_reference, name, ForestSettings(**fault)) for name in R_DATASETS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("size", "decimals"), [(10, 8), (15, 8), (22, 8), (32, 8), (22, 1)])
 def test_the_tiny_path_has_the_law_of_the_general_one(r_reference, size, decimals):
     data, _ = r_dataset(r_reference, "f1_n250")
@@ -113,6 +116,7 @@ def test_repeated_measurements_leak_unless_their_clusters_are_named():
     assert importance(replace(data, clusters=clusters), Seed(0)).values.max() < 0.3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n_classes", [0, 2, 3])
 def test_forests_agree_with_scikit_learns_at_equal_settings(n_classes):
     data = in_classes(friedman(300), n_classes) if n_classes else friedman(300)

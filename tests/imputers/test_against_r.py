@@ -45,11 +45,13 @@ def disagreements(r_reference):
     return compare
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SETS)
 def test_imputer_agrees_with_r(disagreements, name):
     assert not disagreements(name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SETS)
 def test_disagrees_if_donors_are_drawn_without_matching(disagreements, monkeypatch, name):
     def anyone(chain, feature, *_):
@@ -59,6 +61,7 @@ def test_disagrees_if_donors_are_drawn_without_matching(disagreements, monkeypat
     assert disagreements(name) >= {"rmse", "vimp"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["mice", "missranger"])
 def test_disagrees_if_the_value_nearest_the_prediction_is_taken(disagreements, monkeypatch, name):
     def nearest_value(chain, feature, rows, offered, wanted, n_donors):
@@ -70,5 +73,6 @@ def test_disagrees_if_the_value_nearest_the_prediction_is_taken(disagreements, m
     assert disagreements(name) >= {"rmse", "imputed_sd"}
 
 
+@pytest.mark.slow
 def test_mixgb_disagrees_with_a_fifth_of_its_rounds(disagreements):
     assert "imputed_sd" in disagreements("mixgb", n_rounds=20)

@@ -159,6 +159,7 @@ def test_correlations_are_kept_and_not_invented(rng, correlation):
     assert found.std() < 0.14  # 0.10 in complete independent columns, 0.20 in their observed pairs
 
 
+@pytest.mark.slow
 def test_a_duplicate_and_a_signal_are_found_among_more_columns_than_rows(rng):
     X = rng.normal(size=(150, 700))
     X[:, 650] = X[:, 3]

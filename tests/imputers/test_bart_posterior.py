@@ -99,6 +99,7 @@ def prior_scores(observed, n_missing, rng):
     return rng.normal(mean, np.sqrt(variance), (N_PRIOR, n_missing))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "y",
     [[-2, -0.2, -1.5, 0.9, -0.6, 2, 0.8, 1.7, -1.8], [0, 0, 0, 1, 0, 1, 1, 1, 0]],
@@ -146,6 +147,7 @@ def test_levels_and_their_effects_follow_their_posterior():
     assert_agree(visit(chain, look, n_visits=4000, gap=3), exact)
 
 
+@pytest.mark.slow
 def test_dependent_levels_follow_their_enumerated_posterior():
     a = np.array([0] * 7 + [1] * 6 + [2] * 5 + [0, NAN, NAN, 2])
     b = np.array([0] * 6 + [1] * 7 + [2] * 5 + [NAN, 1, NAN, NAN])

@@ -111,6 +111,7 @@ def test_misfits_single_out_the_features_of_a_curve(rng):
     assert np.abs(z[2:]).max() < 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n_noise", [2, 60])
 def test_a_curve_between_features_is_kept(rng, n_noise, monkeypatch):
     data = holed(parabola(rng, n_noise=n_noise), 0.3, rng)

@@ -76,6 +76,7 @@ def sample(seed, n_clusters, size=1, n_classes=0):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("shape", "kind"),
     [((120,), "tree"), ((50, 4), "tree"), ((120, 1, 2), "ensemble")],

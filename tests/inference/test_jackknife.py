@@ -21,15 +21,18 @@ def agrees_with_r(r_reference, name, *settings):
     return agrees(ours, expected.se_mean, expected.se_sd, expected.jackknife_seeds)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", R_DATASETS)
 def test_standard_errors_agree_with_r(r_reference, name):
     assert agrees_with_r(r_reference, name)
 
 
+@pytest.mark.slow
 def test_standard_errors_agree_with_r_on_the_general_path_too(r_reference):
     assert agrees_with_r(r_reference, "f1_n250", ForestSettings(), Measure(groups=np.arange(20)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("min_split", [5, 20])
 def test_another_node_size_does_not_agree_with_r(r_reference, min_split):
     assert not agrees_with_r(r_reference, "f4_n100", ForestSettings(min_split=min_split))

@@ -91,6 +91,7 @@ def test_a_workbook_has_numbers_and_no_formula(hostile, tmp_path):
     assert_allclose(read["upper"], hostile.table["upper"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("suffix", "mark"), [("PNG", b"PNG"), ("svg", b"xml"), ("pdf", b"PDF")])
 def test_pictures_are_saved_in_the_format_of_their_suffix(hostile, tmp_path, suffix, mark):
     hostile.save(tmp_path / f"plot.{suffix}")

@@ -64,6 +64,7 @@ def copy(tmp_path):
     return Copy(tmp_path)
 
 
+@pytest.mark.slow
 def test_a_kernel_is_kept_for_each_signature_until_its_callee_changes(copy):
     assert copy.run(call="probe(1) + probe(0.5)") == (1.5, "compiled")
     assert copy.run(call="probe(0.5) + probe(1)") == (1.5, "cached")
@@ -71,6 +72,7 @@ def test_a_kernel_is_kept_for_each_signature_until_its_callee_changes(copy):
     assert copy.run() == (2, "compiled")
 
 
+@pytest.mark.slow
 def test_without_a_folder_to_write_to_no_stale_kernel_runs(copy):
     copy.cache.write_text("A file in the folder's place stops even the superuser.")
     assert copy.run() == (1, "compiled")
@@ -79,6 +81,7 @@ def test_without_a_folder_to_write_to_no_stale_kernel_runs(copy):
     assert copy.run() == (2, "compiled")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "damage",
     [lambda data: data[:1000], lambda data: data[:1000] + bytes(100) + data[1100:]],
@@ -100,6 +103,7 @@ def test_a_full_quota_only_warns(copy):
     assert copy.files() == []
 
 
+@pytest.mark.slow
 def test_a_filled_cache_is_used_without_writing_to_it(copy):
     copy.run()
     times = {path: path.stat().st_mtime_ns for path in [copy.cache, *copy.cache.rglob("*")]}
@@ -109,6 +113,7 @@ def test_a_filled_cache_is_used_without_writing_to_it(copy):
     assert times == {path: path.stat().st_mtime_ns for path in times}  # the superuser could write
 
 
+@pytest.mark.slow
 def test_processors_do_not_share_a_folder(copy):
     copy.run()
     assert copy.run(NUMBA_CPU_NAME="generic") == (1, "compiled")

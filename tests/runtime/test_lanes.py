@@ -79,6 +79,7 @@ def scrambling(numbers):
 USES = [moving, pairing, choosing, folding, flagging, scrambling]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("use", USES)
 def test_compiled_operations_give_the_bits_of_their_plain_twins(use):
     plain, compiled = table(), table()

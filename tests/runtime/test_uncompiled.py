@@ -20,6 +20,8 @@ from vimpci.forest.settings import ForestSettings
 from vimpci.imputers.registry import find_imputer
 from vimpci.runtime.seeds import Seed
 
+pytestmark = pytest.mark.slow
+
 
 def table(n_rows, n_classes=0):
     """Two numbers, one of them with ties, and a feature of three levels."""

@@ -38,6 +38,7 @@ def pages(pdf):
     return [" ".join(re.sub("[-\xad]\n", "", text).split()) for text in texts]
 
 
+@pytest.mark.slow
 def test_the_first_page_gives_the_scale_and_the_bytes_repeat(article, tables):
     pdf = article(tables)
     first = pages(pdf)[0]
@@ -47,6 +48,7 @@ def test_the_first_page_gives_the_scale_and_the_bytes_repeat(article, tables):
     assert pdf == article(tables)
 
 
+@pytest.mark.slow
 def test_the_wording_follows_the_numbers(article, tables):
     assert "covers more often than imputing once" in pages(article(tables))[0]
     replicates = tables["replicates"].copy()
@@ -55,6 +57,7 @@ def test_the_wording_follows_the_numbers(article, tables):
     assert "covers less often than imputing once" in pages(reversed_)[0]
 
 
+@pytest.mark.slow
 def test_two_replicates_assert_nothing(article):
     first, *rest = pages(article(mock_tables(count=2)))
     assert not re.search("Where we disagree|we recommend it|It misses", " ".join(rest))
@@ -62,6 +65,7 @@ def test_two_replicates_assert_nothing(article):
     assert "0 reproduced, 0 partly reproduced, 0 not reproduced" in first
 
 
+@pytest.mark.slow
 def test_it_says_which_reading_ran_and_which_parts_are_out_of_date(article, tables):
     trial = CONFIG["readings"] | {"tried": [[], ["target_deleted"]]}
     settings = CONFIG | {"reading": ["no_matching"], "readings": trial}
@@ -76,12 +80,14 @@ def test_it_says_which_reading_ran_and_which_parts_are_out_of_date(article, tabl
     assert notice in " ".join(rest)
 
 
+@pytest.mark.slow
 def test_smaller_forests_are_declared(article, tables):
     first = pages(article(tables, settings=CONFIG | {"forest": {"n_trees": 30}}))[0]
     assert "gives no verdicts" in first
     assert "30 trees" in first
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "condition",
     ["scenario == 'binary'", "scenario == 'none'", "scenario == 'paper' and n == 100"],

@@ -51,6 +51,7 @@ def test_figure_1_has_the_originals_layout_and_the_nominal_line(tables):
         assert list(line.get_ydata()) == [0.95, 0.95]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "mechanism", "column", "complete_n"),
     [
@@ -119,6 +120,7 @@ def test_an_added_method_appears_under_its_label_which_stays_text(tables, name):
     assert "hot $_deck^$" in [text.get_text() for text in texts]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FIGURES)
 def test_one_condition_and_one_data_set_give_a_figure(tables, name):
     alone = {
@@ -141,6 +143,7 @@ def test_every_figure_has_a_caption():
     assert set(tomllib.loads(captions)) == set(FIGURES)
 
 
+@pytest.mark.slow
 def test_another_process_writes_the_same_bytes(tables, tmp_path):
     write_summary(tables["truth"].round(3), tmp_path / FILES["truth"])
     here, there = ([tmp_path / f"{who}.{kind}" for kind in ("pdf", "png")] for who in "ab")

@@ -58,6 +58,7 @@ def test_every_reading_has_its_rows_and_r_decides_its_own(tmp_path, monkeypatch)
     assert rows[(rows.reading != IN_R) & (rows.measure == "noise")].value.mean() > 0.8
 
 
+@pytest.mark.slow
 def test_mixgb_keeps_an_hour_with_two_peaks_only_as_a_factor(monkeypatch):
     rng = np.random.default_rng(0)
     table = pd.DataFrame({"instant": 0, "dteday": 0, "hr": rng.integers(24, size=3000)})
@@ -69,6 +70,7 @@ def test_mixgb_keeps_an_hour_with_two_peaks_only_as_a_factor(monkeypatch):
     assert as_number < -2 * abs(as_factor)
 
 
+@pytest.mark.slow
 def test_samples_of_a_population_are_judged_against_its_truth(monkeypatch):
     rng = np.random.default_rng(0)
     table = pd.DataFrame(rng.normal(size=(5000, 4)))
@@ -80,6 +82,7 @@ def test_samples_of_a_population_are_judged_against_its_truth(monkeypatch):
     assert 0.8 < rows.value.mean() < 1
 
 
+@pytest.mark.slow
 def test_a_file_that_is_not_the_publishers_is_named(tmp_path):
     (tmp_path / "cal_housing.data").write_text("1,2\n")
     command = [sys.executable, "-m", "vimpci.study.inquiry", "populations", "--data-dir", "."]

@@ -44,6 +44,7 @@ def test_the_study_runs_what_analyze_runs(method, preset):
     assert preset.imputer not in full["imputers"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "overrides",
     [

@@ -17,6 +17,7 @@ def test_every_scale_is_valid(scale):
     assert cells(settings(scale=scale))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("overrides", "message"),
     [

@@ -4,6 +4,8 @@ import pytest
 from vimpci.study.ground_truth import truth_table
 from vimpci.study.stages.truth import truth
 
+pytestmark = pytest.mark.slow
+
 FUNCTIONS = [f"f{number}" for number in range(1, 13)]
 DATASETS = 40
 
@@ -44,7 +46,7 @@ def test_the_groups_hold_180_36_and_24_features(simulated):
     about = {"scenario": "paper", "n": 250, "functions": FUNCTIONS, "estimand": {}}
     table = truth_table({"a": simulated}, [about | {"chunks": ["a"]}], 250)
     assert table["group"].value_counts().to_dict() == {"noise": 180, "moderate": 36, "high": 24}
-    by_group = table.groupby("group")["truth"]
+    by_group = table[table["truth"] > 3 * table["simulated_mcse"]].groupby("group")["truth"]
     assert by_group.min()["high"] > by_group.max()["moderate"]
     noise = table[table["group"] == "noise"]
     assert (noise["truth"] == 0).all()

@@ -3,10 +3,13 @@ import shutil
 import subprocess
 import sys
 
+import pytest
 from runs import Run, settings
 
 from vimpci.study.jobs.files import read_stamp
 from vimpci.study.jobs.plan import plan
+
+pytestmark = pytest.mark.slow
 
 IMPORTANCE = "importance/paper-n100/mar-0.3-target_deleted/{}-Jackknife/0-1"
 

@@ -26,6 +26,8 @@ from vimpci.study.publication.outdate import outdate
 from vimpci.study.publication.publish import read_provenance, read_tables
 from vimpci.study.publication.verify import verify
 
+pytestmark = pytest.mark.slow
+
 FORMAT_1 = Path(__file__).parents[1] / "fixtures/format-1/study/tables"
 
 

@@ -2,9 +2,12 @@
 
 import shutil
 
+import pytest
 from runs import Run, copy_checkout, settings
 
 from vimpci.study.jobs.plan import plan
+
+pytestmark = pytest.mark.slow
 
 CELL = "paper-n100/mar-0.3"
 

@@ -10,6 +10,8 @@ from runs import Run
 
 from vimpci.study.summaries import FILES, read_summary
 
+pytestmark = pytest.mark.slow
+
 
 def test_one_target_leaves_the_article_and_the_figures(finished):
     assert "tiny" in PdfReader(finished.results / "paper.pdf").pages[0].extract_text()

@@ -37,4 +37,4 @@ def main(arguments: Sequence[str]) -> None:
     try:
         keywords.pop("run")(**keywords)
     except (InputError, OSError) as error:
-        sys.exit(f"{arguments[0]} failed:\n{error}")
+        sys.exit(str(error))

@@ -43,7 +43,7 @@ def verify(tables: Path, workers: Workers) -> str:
             lines.append(f"{part}: {error} {ADVICE.format(part=part)}")
             failed = True
     if failed:
-        raise InputError("\n".join(lines))
+        raise InputError("\n".join(["Not verified:", *lines]))
     return "\n".join(lines)
 
 

@@ -4,12 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from vimpci.forest.settings import FORESTS
 from vimpci.imputers.registry import find_imputer
 from vimpci.inference.estimates import estimate
 from vimpci.runtime.seeds import Seed
 from vimpci.study.amputation import mcar
 from vimpci.study.jobs.batch import Arrays, Config, Inputs
 from vimpci.study.jobs.variances import make_variance
+from vimpci.study.parts import USUAL_PRESETS
 from vimpci.study.population import Population
 
 
@@ -22,5 +24,6 @@ def compile(inputs: Inputs, *, imputers: list[str], variances: list[Config]) -> 
         for name in imputers:
             find_imputer(name)(with_holes, seed, 1)
         for variance in variances:
-            estimate(data, np.empty((1, 0)), seed, make_variance(**variance))
+            forest = FORESTS[USUAL_PRESETS[variance["name"]]]
+            estimate(data, np.empty((1, 0)), seed, make_variance(**variance), forest)
     return {}
