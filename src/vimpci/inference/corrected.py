@@ -15,7 +15,7 @@ from vimpci.runtime.workers import Workers
 
 _FEWEST_TREES, _MOST_TREES = 480, 32_000  # over all sets
 _FEWEST_TREES_PER_SET = 80  # or the forests' noise would drown the variance between sets
-_MOST_WORK = 1e9  # trees times rows times features per node: some twenty seconds on one core
+_MOST_WORK = 1e9  # trees times rows times features per node: up to a minute on one core
 _GROWTH = 4
 _ENOUGH_AGREEMENT = 0.8  # its estimate errs on the low side
 
