@@ -1,14 +1,11 @@
 """Out-of-bag permutation importance of one complete table."""
 
-from dataclasses import replace
-
 from vimpci.dataset import Dataset
-from vimpci.forest.forester import Forester
+from vimpci.forest.learner import Learner
 from vimpci.forest.node_size import with_node_size
 from vimpci.forest.ranks import Ranked, rank
 from vimpci.forest.scoring import Importance
 from vimpci.forest.settings import PAPER_FOREST, PAPER_MEASURE, ForestSettings, Measure
-from vimpci.forest.shadows import with_shadows
 from vimpci.runtime.seeds import Seed
 from vimpci.runtime.workers import SERIAL, Workers
 
@@ -31,10 +28,9 @@ def ranked_importance(
     ranked: Ranked, seed: Seed, forest: ForestSettings, measure: Measure, workers: Workers
 ) -> Importance:
     """Likewise, once the features are ranked and the node size is chosen."""
+    learner = Learner(ranked, forest, measure, workers)
+    whole = learner.whole(seed)
     if not measure.corrected:
-        return Forester(ranked, forest, measure).importance(seed, workers)
-    found = with_shadows(ranked, forest, measure, seed.child("shadows"), 1, workers)
-    values = found.real - found.shadows.mean(axis=0)
-    # Shadows would make its predictions worse, so these come from a forest without them.
-    plain = Forester(ranked, forest, replace(measure, n_shuffles=0)).importance(seed, workers)
-    return plain._replace(values=values, baseline=found.baseline)
+        return whole
+    found = learner.shadowed(seed.child("shadows"), n_sets=1)
+    return whole._replace(values=found.real - found.shadows.mean(axis=0), baseline=found.baseline)

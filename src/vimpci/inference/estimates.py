@@ -28,13 +28,11 @@ class Estimates(NamedTuple):
     noise: np.ndarray  # from one forest to the next on the same rows, where that is kept apart
     growth: np.ndarray  # the variance's relative rise per unit of importance
     freedom: np.ndarray  # the degrees of freedom of the variance, over all sets
-    null_variance: np.ndarray = np.array(
-        [np.nan]
-    )  # `variance` if the feature were of no use; NaN without shadows
+    # `variance` if the feature were of no use; NaN without shadows.
+    null_variance: np.ndarray = np.array([np.nan])
     null_freedom: np.ndarray = np.array([np.inf])
-    unseen: np.ndarray = np.zeros(
-        1
-    )  # the share by which rows beyond the target's extremes might raise it
+    # The share by which rows beyond the target's extremes might raise the importance.
+    unseen: np.ndarray = np.zeros(1)
 
 
 class Intervals(NamedTuple):
