@@ -1,7 +1,5 @@
 """What an analysis gives back."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Hashable
 from dataclasses import dataclass

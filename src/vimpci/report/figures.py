@@ -1,7 +1,5 @@
 """The pictures of a result."""
 
-from __future__ import annotations
-
 import io
 import warnings
 from collections.abc import Callable, Iterator

@@ -1,7 +1,5 @@
 """A result as a file, written whole or not at all."""
 
-from __future__ import annotations
-
 import io
 import os
 from pathlib import Path

@@ -1,7 +1,5 @@
 """A methods paragraph for a manuscript, with its references."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from importlib.metadata import version
 

@@ -1,7 +1,5 @@
 """An analysis as plain results, which is all that a report is made from."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING

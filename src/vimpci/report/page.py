@@ -1,7 +1,5 @@
 """A result as HTML: a table for notebooks, and a self-contained page."""
 
-from __future__ import annotations
-
 import base64
 from collections import Counter
 from importlib.metadata import version

@@ -1,7 +1,5 @@
 """How well the forest predicts, in words, and the metric that it is measured by."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from vimpci.forest.skill import class_shares

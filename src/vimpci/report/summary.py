@@ -1,7 +1,5 @@
 """What every display of a result says: the facts above the table, and the table's cells."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from vimpci.report.outcome import Outcome

@@ -1,7 +1,5 @@
 """A result for the terminal."""
 
-from __future__ import annotations
-
 import textwrap
 import unicodedata
 from collections.abc import Iterable
