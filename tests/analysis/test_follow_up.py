@@ -48,6 +48,8 @@ def assert_read_rightly(table):
         ("status", "censored", None, True),
         ("censored", 2, 1, False),
         ("censoring", 1, 0, False),
+        ("cens", 1, 0, False),
+        ("cens", 0, 1, False),
         ("not_censored", 0, 1, False),
         ("event_free", 1, 0, False),
         ("overall_survival", 1, 0, False),
@@ -77,16 +79,14 @@ def test_a_status_that_could_be_inverted_stops_and_only_a_right_answer_is_pasted
         ("dfs_status", "0:DiseaseFree", "1:Recurred/Progressed"),
         ("survival_status", 0, 1),
         ("license_lapsed", 0, 1),
-        ("cens", 0, 1),
     ],
 )
 def test_telling_words_and_plain_names_need_no_question(name, no, yes):
     assert_read_rightly(prepared(coded(name, no, yes), event=name))
 
 
-@pytest.mark.parametrize(("name", "no", "yes"), [("death", 1, 2), ("cens", 0, 1)])
-def test_a_reading_by_habit_offers_its_opposite(name, no, yes):
-    assert f"event={ {name: str(no)} }" in prepared(coded(name, no, yes), event=name).notes[-1]
+def test_a_reading_by_habit_offers_its_opposite():
+    assert "event={'death': '1'}" in prepared(coded("death", 1, 2), event="death").notes[-1]
 
 
 def test_a_series_from_elsewhere_is_judged_by_its_name_unless_it_is_true_or_false():

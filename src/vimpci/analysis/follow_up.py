@@ -10,7 +10,6 @@ from vimpci.analysis.status import (
     MOST_STATUSES,
     distinct_cells,
     event_answers,
-    is_either_way,
     is_telling,
     is_usual,
     usual_events,
@@ -83,7 +82,7 @@ def other_endpoints(table: Table) -> Iterator[str]:
 
 def _answers(status: Column, has_rivals: bool) -> list[Answer]:
     name, cells = status.name, distinct_cells(status)
-    if usual_events(name, cells) is None or is_either_way(name, cells):
+    if usual_events(name, cells) is None:
         return event_answers(name, cells)
     case = f"if {quoted(name)} is the status" if has_rivals else "if they are"
     return [Answer(case, "event", name)]

@@ -35,7 +35,6 @@ CENSORING_NAME = re.compile(r"cnsr|(?<!li)cens(?!us|e)|alive")
 _OPPOSITE_NAME = re.compile(r"cnsr|censored|alive|living|surviv(ed|es|or|ing)")
 _UNCLEAR_NAME = re.compile(r"\b(free|lost|ongoing|no|not|non|without)\b|surv(ival)?( flag)?$")
 _REVERSING = re.compile(r"\b(no|not|non|or|dead|died)\b|uncens")
-_EITHER_WAY = "cens"  # so usual that it is taken like any other name, with a note
 
 
 class Status(NamedTuple):
@@ -60,10 +59,8 @@ def read_status(
     else:
         return _question(column.name, found, is_column)
     note = f"An event is where {name} is {listed(map(_spelt, events))}; any other time is censored."
-    is_habit = found == ["1", "2"] or (len(found) == 2 and is_either_way(meaning, found))
-    if is_habit and is_column and not codes:
-        other = next(cell for cell in found if cell not in events)
-        note += f" If it is the other way round, use {option('event', {column.name: other})}."
+    if found == ["1", "2"] and is_column and not codes:
+        note += f" If it is the other way round, use {option('event', {column.name: '1'})}."
     had_event = np.isin(column.values, values[np.isin(cells, events)])
     # If only one side is marked, a blank is the other, and no gap.
     blank = 1 if BLANK in events else 0 if BLANK in found else np.nan
@@ -104,15 +101,9 @@ def event_answers(name: Hashable, cells: list[str]) -> list[Answer]:
     likely = []
     if _OPPOSITE_NAME.search(spelt) and not _REVERSING.search(spelt):
         likely = [c for c in cells if c == BLANK or _FALSE.fullmatch(words[c])]
-    with_truths = not (_may_mislead(name) or spelt == _EITHER_WAY)
-    is_censored = {c: _side(w, with_truths) is False for c, w in words.items()}
+    is_censored = {c: _side(w, not _may_mislead(name)) is False for c, w in words.items()}
     likely = likely or [c for c in cells if not is_censored[c] or words[c] in ("f", "n")] or cells
     return [Answer(f"if {_spelt(cell)} is the event", "event", {name: cell}) for cell in likely]
-
-
-def is_either_way(name: Hashable, cells: list[str]) -> bool:
-    """Whether a status is read by habit alone, though published tables have it both ways."""
-    return name_words(name) == _EITHER_WAY and not any(map(is_telling, cells))
 
 
 def is_telling(cell: str) -> bool:
@@ -127,7 +118,7 @@ def is_usual(cell: str) -> bool:
 
 def _may_mislead(name: Hashable) -> bool:
     words, rules = name_words(name), (CENSORING_NAME, _OPPOSITE_NAME, _UNCLEAR_NAME)
-    return words != _EITHER_WAY and any(rule.search(words) for rule in rules)
+    return any(rule.search(words) for rule in rules)
 
 
 def _side(word: str, with_truths: bool) -> bool | None:
