@@ -93,6 +93,13 @@ def test_each_stored_format_reads_like_the_clean_table(name):
     assert_same_as_clean(read_table(FIXTURES / name))
 
 
+def test_a_cell_merged_downwards_fills_its_rows_in_open_document():
+    # LibreOffice wrote it, with runs of blank rows and columns, and a merge on the other sheet.
+    frame = read_table(FIXTURES / "merged.ods", target="y")
+    assert frame["site"].tolist() == ["north"] * 3 + ["east"] * 2 + ["west"]
+    assert frame["dose"].tolist() == frame["twice"].tolist() == list("123456")
+
+
 def test_sas_codes_stay_numbers_without_their_catalog(path):
     path.write_bytes((FIXTURES / "table.sas7bdat").read_bytes())
     assert read_table(path)["group"].tolist() == [1, 2, 2, 1]

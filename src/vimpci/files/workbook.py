@@ -1,7 +1,10 @@
 """The rows of the right sheet of an Excel or OpenDocument workbook."""
 
 import io
+import zipfile
+from collections.abc import Iterator
 from typing import Any
+from xml.etree import ElementTree
 
 import python_calamine as calamine
 
@@ -14,17 +17,19 @@ from vimpci.tables.limits import check_size
 from vimpci.tables.rules import find_name
 from vimpci.wording import listed, option, quoted, suggestion
 
+_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+
 
 def read_book(raw: bytes, sheet: Any, target: str | None) -> tuple[Grid, list[str]]:
     """The rows of `sheet`, or of the only sheet that could be meant, and a note on the choice."""
     try:
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(raw))
         if sheet is not None:
-            return _grid(book, _sheet_named(sheet, book.sheet_names)), []
+            return _grid(raw, book, _sheet_named(sheet, book.sheet_names)), []
         shown = calamine.SheetTypeEnum.WorkSheet, calamine.SheetVisibleEnum.Visible
         sheets = [one.name for one in book.sheets_metadata if (one.typ, one.visible) == shown]
-        grids = {name: grid for name in sheets if len(grid := _grid(book, name))}
-    except calamine.CalamineError as error:
+        grids = {name: grid for name in sheets if len(grid := _grid(raw, book, name))}
+    except (calamine.CalamineError, ElementTree.ParseError) as error:
         raise unreadable("a workbook", error) from None
     if len(grids) <= 1:
         return next(iter(grids.values()), Grid.of([])), []
@@ -44,12 +49,13 @@ def _sheet_named(wanted: str | int, names: list[str]) -> str:
     raise InputError(f"There is no sheet {quoted(wanted)}. {suggestion(wanted, names)}")
 
 
-def _grid(book: calamine.CalamineWorkbook, name: str) -> Grid:
+def _grid(raw: bytes, book: calamine.CalamineWorkbook, name: str) -> Grid:
     try:
         sheet = book.get_sheet_by_name(name, load_merged_cells=True)
         merged = sheet.merged_cell_ranges
-    except calamine.MergedCellsNotSupported:  # OpenDocument
-        sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
+    except calamine.MergedCellsNotSupported:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        merged = list(_merged_in_open_document(raw, name))
     if sheet.start is None:
         return Grid.of([])
     check_size(sheet.height - 1, sheet.width)
@@ -64,3 +70,23 @@ def _grid(book: calamine.CalamineWorkbook, name: str) -> Grid:
             for row in rows[first - top + 1 : last - top + 1]:
                 row[column - left] = rows[first - top][column - left]
     return Grid.of(enumerate(rows, start=top + 1))
+
+
+def _merged_in_open_document(raw: bytes, sheet: str) -> Iterator[tuple[tuple[int, int], ...]]:
+    """The top and bottom of each cell that spans rows, which calamine gives for Excel alone."""
+    content, line, spans = zipfile.ZipFile(io.BytesIO(raw)).read("content.xml"), 0, []
+    if b"number-rows-spanned" not in content:  # parsing takes longer than all of calamine
+        return
+    for _, part in ElementTree.iterparse(io.BytesIO(content)):
+        if part.tag == f"{_TABLE}table-row":
+            column = 0
+            for cell in part:
+                if (n_rows := int(cell.get(f"{_TABLE}number-rows-spanned", 1))) > 1:
+                    spans.append(((line, column), (line + n_rows - 1, column)))
+                column += int(cell.get(f"{_TABLE}number-columns-repeated", 1))
+            line += int(part.get(f"{_TABLE}number-rows-repeated", 1))
+            part.clear()
+        elif part.tag == f"{_TABLE}table":
+            if part.get(f"{_TABLE}name") == sheet:
+                yield from spans
+            line, spans = 0, []
