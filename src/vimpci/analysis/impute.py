@@ -166,7 +166,7 @@ def _check_fillable(table: Table) -> None:
     for name, reason in table.left_out.items():
         if reason == "empty" or (reason == "identifier" and table.frame[name].hasnans):
             raise InputError(
-                f"Column {quoted(name)} has holes that cannot be filled ({reason}). Use "
+                f"Column {quoted(name)} has gaps that cannot be filled ({reason}). Use "
                 f"{option('drop', [name])} to get it back as it is."
             )
 

@@ -144,7 +144,7 @@ class Table:
                 raise InputError(
                     f"A completed table {fault} in column {quoted(self.names[j])}, "
                     f"{place(frame.index, int(row))}. It must have the same rows in the same "
-                    "order, with every hole filled."
+                    "order, with every missing cell filled."
                 )
         return X[self.dataset.missing]
 

@@ -47,7 +47,9 @@ def from_transformer(transformer: Any) -> Imputer:
             filled = np.asarray(copy.fit_transform(table.copy()), np.float64)[:, : stops[-1]]
             _check(filled, table.shape)
             if not np.allclose(filled[~np.isnan(table)], table[~np.isnan(table)], atol=0):
-                raise InputError("The imputer changed observed values; it may only fill holes.")
+                raise InputError(
+                    "The imputer changed observed values; it may only fill missing ones."
+                )
             X = [
                 levels[j][block.argmax(axis=1)] if j in levels else block
                 for j, block in enumerate(np.hsplit(filled, stops)[: data.X.shape[1]])
