@@ -78,8 +78,8 @@ def test_concordance_counts_the_pairs_whose_order_is_known():
 )
 def test_the_usual_codings_agree(data, no, yes):
     expected = analyze(data, "y", event="died", **QUICK).table
-    coded = data.assign(died=np.where(data["died"], yes, no))
-    assert_frame_equal(analyze(coded, "y", event="died", **QUICK).table, expected)
+    coded = data.assign(status=np.where(data["died"], yes, no)).drop(columns="died")
+    assert_frame_equal(analyze(coded, "y", event="status", **QUICK).table, expected)
 
 
 def test_a_structured_target_and_named_codes_agree(data):

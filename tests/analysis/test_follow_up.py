@@ -50,6 +50,8 @@ def assert_read_rightly(table):
         ("censoring", 1, 0, False),
         ("cens", 1, 0, False),
         ("cens", 0, 1, False),
+        ("death", 2, 1, False),
+        ("death", 1, 2, False),
         ("not_censored", 0, 1, False),
         ("event_free", 1, 0, False),
         ("overall_survival", 1, 0, False),
@@ -79,6 +81,7 @@ def test_a_status_that_could_be_inverted_stops_and_only_a_right_answer_is_pasted
         ("dfs_status", "0:DiseaseFree", "1:Recurred/Progressed"),
         ("survival_status", 0, 1),
         ("license_lapsed", 0, 1),
+        ("vital_status", 1, 2),
     ],
 )
 def test_telling_words_and_plain_names_need_no_question(name, no, yes):
@@ -86,7 +89,7 @@ def test_telling_words_and_plain_names_need_no_question(name, no, yes):
 
 
 def test_a_reading_by_habit_offers_its_opposite():
-    assert "event={'death': '1'}" in prepared(coded("death", 1, 2), event="death").notes[-1]
+    assert "event={'status': '1'}" in prepared(coded("status", 1, 2), event="status").notes[-1]
 
 
 def test_a_series_from_elsewhere_is_judged_by_its_name_unless_it_is_true_or_false():
@@ -197,6 +200,14 @@ def test_what_nearly_restates_it_is_asked_about(cells):
     data = DATA.assign(leak=cells)
     assert "drop=['leak']" in stop(data, event="died")
     assert "leak" in prepared(data, event="died", keep="leak").names
+
+
+def test_another_endpoint_is_asked_about():
+    other = made_up.follow_up(np.random.default_rng(1))
+    data, names = DATA.assign(pfs_days=other["y"], relapse=other["died"]), ["pfs_days", "relapse"]
+    assert f"drop={names}" in stop(data, event="died")
+    assert_read_rightly(prepared(data, event="died", drop=names))
+    assert set(names) < set(prepared(data, event="died", keep=names).names)
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -1,7 +1,6 @@
 """Columns that look like a follow-up time and its status, though the user has not said so."""
 
 import re
-from collections.abc import Iterator
 
 import numpy as np
 
@@ -18,7 +17,7 @@ from vimpci.questions import Answer, Question
 from vimpci.tables.column import Column
 from vimpci.tables.identifiers import name_words
 from vimpci.tables.table import Table
-from vimpci.wording import listed, option, quoted
+from vimpci.wording import listed, quoted
 
 _ACRONYM = r"(os|pfs|dfs|rfs|efs|dss|css|mfs|dmfs|pfi|dfi|ttp|tte)"
 _DEATH, _RELAPSE = r"(death|dead|died|deceased|mortality)", r"(relapsed?|recur(rence)?)"
@@ -69,15 +68,21 @@ def follow_up_questions(table: Table) -> list[Question]:
     return [Question(text, *answers, no_pair, is_toss_up=is_toss_up)]
 
 
-def other_endpoints(table: Table) -> Iterator[str]:
-    """Features that seem to be the outcome of the same follow-up."""
-    times = [f.name for f in table.features if _is_named_time(f) and _is_length(f)]
-    statuses = [f.name for f in table.features if _is_named_status(f) and _status_cells(f)]
-    if times and statuses:
-        yield (
-            f"{listed(map(quoted, times + statuses))} look like another endpoint. What is known "
-            f"only after follow-up is no predictor: {option('drop', times + statuses)}."
+def other_endpoints(table: Table) -> list[Question]:
+    """One, if features are named like another outcome of the same follow-up."""
+    features = [f for f in table.features if f.name not in table.rules.kept_columns]
+    times = [f.name for f in features if _is_named_time(f) and _is_length(f)]
+    statuses = [f.name for f in features if _is_named_status(f) and _status_cells(f)]
+    if not (times and statuses):
+        return []
+    return [
+        Question(
+            f"{listed(map(quoted, names := times + statuses))} look like another endpoint.",
+            Answer("if they are known only after follow-up", "drop", names),
+            Answer("if they were known at the start", "keep", names),
+            is_toss_up=True,
         )
+    ]
 
 
 def _answers(status: Column, has_rivals: bool) -> list[Answer]:

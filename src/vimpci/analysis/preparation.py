@@ -71,6 +71,7 @@ def prepare(
     if "event" in columns:
         is_column = _is_in(cells["event"], frame)
         table, events = _with_status(table, columns["event"], codes, is_column)
+        table = replace(table, questions=(*table.questions, *other_endpoints(table)))
     if draft:
         return noted(table)
     ask(table.questions)
@@ -87,7 +88,6 @@ def prepare(
     table = with_clusters(table, preset, independent)
     if "event" in columns:
         table = with_horizon(table, had_event, horizon)
-        table = replace(table, notes=(*table.notes, *other_endpoints(table)))
     return noted(table)
 
 

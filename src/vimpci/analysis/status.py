@@ -34,6 +34,7 @@ _TICKS = {"x", "✓", "✔", "☑", "checked"}  # not + or *, which mark censore
 CENSORING_NAME = re.compile(r"cnsr|(?<!li)cens(?!us|e)|alive")
 _OPPOSITE_NAME = re.compile(r"cnsr|censored|alive|living|surviv(ed|es|or|ing)")
 _UNCLEAR_NAME = re.compile(r"\b(free|lost|ongoing|no|not|non|without)\b|surv(ival)?( flag)?$")
+_R_STATUS = re.compile(r"stat(us)?$|^$")
 _REVERSING = re.compile(r"\b(no|not|non|or|dead|died)\b|uncens")
 
 
@@ -83,8 +84,8 @@ def usual_events(name: Hashable, cells: list[str]) -> list[str] | None:
     """
     words, misleads = list(map(_plain, cells)), _may_mislead(name)
     sides = [_side(word, with_truths=not misleads) for word in words]
-    if words == ["1", "2"] and not misleads:  # as R's package survival reads them
-        return cells[1:]
+    if words == ["1", "2"]:  # R's package survival has 2 for an event; questionnaires, 2 for no
+        return cells[1:] if _R_STATUS.search(name_words(name)) and not misleads else None
     if BLANK in cells:
         return cells[:1] if sides[0] or (words[0] in _TICKS and not misleads) else None
     if sides == [None] and not misleads:
