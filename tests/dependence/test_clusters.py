@@ -191,3 +191,27 @@ def test_importances_alone_allow_for_copies_too():
 def test_clusters_and_independence_exclude_each_other():
     with pytest.raises(InputError, match="not both"):
         analyze(made_up.panel(np.random.default_rng(0)), "y", cluster="patient", independent=True)
+
+
+SPARE = [f"spare{number}" for number in range(25)]
+
+
+@pytest.mark.parametrize(
+    ("hidden", "drop", "key"),
+    [
+        (lambda data: data.set_index(["patient", "year"]), [], "patient"),
+        (lambda data: data.rename(columns={"patient": "USUBJID"}), ["year"], "USUBJID"),
+        (lambda data: data.rename(columns={"patient": "u", "year": "VISITNUM"}), [], "u"),
+        (lambda data: data.assign(**dict.fromkeys(SPARE, 1)), [*SPARE, "patient"], "patient"),
+    ],
+)
+def test_a_key_is_found_wherever_it_stands(hidden, drop, key):
+    data = made_up.panel(np.random.default_rng(0))
+    found = find_dependence(encode(hidden(data), "y", drop=drop))
+    assert found.key == key
+    assert_array_equal(pd.factorize(found.clusters)[0], pd.factorize(data["patient"])[0])
+
+
+def test_dates_in_the_index_give_a_series_its_order():
+    data = dated(np.random.default_rng(0)).set_index("when").rename_axis(None)
+    assert "the order of 'date'" in find_dependence(encode(data, "y")).evidence
