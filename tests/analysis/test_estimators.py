@@ -92,3 +92,11 @@ def test_every_entry_point_takes_the_answers_to_a_tables_questions():
     assert oob_importance(X, y, n_trees=4, **answers).index.tolist() == ["dose"]
     assert ImportanceSelector(n_trees=4, **answers).fit(X, y).result_.features == ["dose"]
     assert ForestImputer(**answers).fit(X).training_.X.max() == 3.125
+
+
+def test_the_imputer_reads_the_array_that_an_earlier_step_hands_on():
+    mixed = np.array([[1, "cat"], [2, "cat"], [8, "ox"], [9, "ox"]] * 10, object)
+    imputer = ForestImputer(random_state=1).fit(mixed)
+    assert imputer.transform(np.array([[9, None]], object)).tolist() == [[9, "ox"]]
+    coded = np.array([[1.0, 1], [9, 9], [9, -999]] * 10)
+    assert_array_equal(ForestImputer(na=-999, random_state=1).fit_transform(coded)[2], [9, 9])

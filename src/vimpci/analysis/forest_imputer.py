@@ -1,6 +1,7 @@
 """A scikit-learn transformer that fills the holes of new rows from the training rows alone."""
 
 from dataclasses import replace
+from datetime import date, timedelta
 from typing import Any, Self
 
 import numpy as np
@@ -19,6 +20,8 @@ from vimpci.imputers.mice import mice
 from vimpci.runtime.seeds import RandomState, Seed
 from vimpci.runtime.workers import Workers
 from vimpci.tables.encode import encode
+from vimpci.tables.frames import as_frame
+from vimpci.tables.rules import as_list
 from vimpci.tables.table import Table
 from vimpci.task import Task
 
@@ -38,7 +41,7 @@ class ForestImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     n_trees : int
         Trees for each feature. They are regrown from the seed by each `transform`.
     na, keep, categorical, ordered, decimal, date_order, first_year, drop
-        As for `vimpci.analyze`; they apply to DataFrames, whose columns may be of any type.
+        As for `vimpci.analyze`. Columns may be of any type; those of an array go by number.
     random_state : int or NumPy generator, optional
     n_jobs : int, optional
 
@@ -89,12 +92,15 @@ class ForestImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         self._seed = Seed.of(self.random_state)
         self._table: Table | None = None
         empty: list[Any]
-        if isinstance(X, pd.DataFrame):
+        options = {name: getattr(self, name) for name in ("na", "keep", "categorical", *READING)}
+        self._gives_array = not isinstance(X, pd.DataFrame)
+        if (
+            not self._gives_array
+            or _holds_more_than_numbers(X)
+            or any(map(as_list, options.values()))
+        ):
             validate_data(self, X, skip_check_array=True)
-            options = {
-                name: getattr(self, name) for name in ("na", "keep", "categorical", *READING)
-            }
-            self._table = encode(X.copy(), all_rows=True, **options)
+            self._table = encode(as_frame(X).copy(), all_rows=True, **options)
             data = self._table.dataset
             empty = [name for name, reason in self._table.left_out.items() if reason == "empty"]
         else:
@@ -114,7 +120,8 @@ class ForestImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
             return self._filled(self._as_array(X, reset=False))
         validate_data(self, X, reset=False, skip_check_array=True)
         frame = pd.DataFrame(X).set_axis(self._table.frame.columns, axis=1)
-        return self._table.filled(frame, self._filled(self._table.encoded(frame)))
+        filled = self._table.filled(frame, self._filled(self._table.encoded(frame)))
+        return filled.to_numpy() if self._gives_array else filled
 
     def _as_array(self, X: Any, reset: bool) -> np.ndarray:
         options = {"dtype": np.float64, "ensure_all_finite": "allow-nan", "copy": True}
@@ -155,9 +162,17 @@ class ForestImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         return values[np.searchsorted((values[:-1] + values[1:]) / 2, predicted[:, 0])]
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(READING | state)
+        super().__setstate__(READING | {"_gives_array": False} | state)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
+
+
+def _holds_more_than_numbers(X: Any) -> bool:
+    """As the array does that a pipeline's earlier step makes of a mixed table."""
+    cells = np.asarray(X)
+    return cells.dtype.kind in "OU" and any(
+        isinstance(cell, str | date | timedelta) or cell is pd.NA for cell in cells.flat
+    )
