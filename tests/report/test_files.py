@@ -5,12 +5,13 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import matplotlib.pyplot as plt
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from vimpci import InputError
+from vimpci import InputError, analyze
 
 pytestmark = pytest.mark.filterwarnings("ignore:Glyph")  # this computer may have no CJK font
 
@@ -128,3 +129,11 @@ def test_saving_over_a_private_file_keeps_it_private(wide, tmp_path):
     wide.save(private)
     assert private.stat().st_mode & 0o777 == 0o600
     assert private.read_text() == wide.to_csv()
+
+
+@pytest.mark.parametrize("far", ["9999-12-31", "0001-01-01"])
+def test_a_date_that_stands_for_never_is_drawn(tmp_path, far):
+    cells = [far, None, "2020-03-01", "2021-07-15", "2023-11-30"] * 8
+    data = pd.DataFrame({"until": cells, "x": np.arange(40) % 7, "y": np.arange(40) * 17 % 23})
+    result = analyze(data, "y", imputer="mice", n_trees=20, independent=True, random_state=1)
+    assert any("imputed" in texts for texts in saved_page(result, tmp_path).pictures())

@@ -4,6 +4,7 @@ import io
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import date
 from functools import cache
 from typing import Any
 
@@ -191,7 +192,8 @@ def _draw_histograms(ax: Axes, feature: Column, observed: np.ndarray, imputed: n
     edges = np.linspace(distinct[0] - margin, distinct[-1] + margin, n_bins + 1)
     observed, imputed = (np.histogram(v, edges)[0] / len(v) for v in (observed, imputed))
     if feature.kind == "date":
-        edges = dates.date2num(feature.decoded(edges))
+        edges = dates.date2num(feature.decoded(edges)).clip(*dates.date2num([date.min, date.max]))
+        ax.set_xlim(edges[0], edges[-1])  # 9999-12-31, for "still open", leaves no room for margins
         locator = dates.AutoDateLocator(minticks=2, maxticks=5)
         ax.xaxis.set(major_locator=locator, major_formatter=dates.ConciseDateFormatter(locator))
     else:
