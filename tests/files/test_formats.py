@@ -168,3 +168,14 @@ def test_any_other_format_is_named(path, content, message):
     path.write_bytes(content)
     with pytest.raises(InputError, match=message):
         read_table(path)
+
+
+@pytest.mark.parametrize(
+    ("write", "spelling"), [(pyreadstat.write_sav, "DTIME11"), (pyreadstat.write_xport, "TIME8.")]
+)
+def test_a_duration_keeps_its_days(path, write, spelling):
+    seconds = 3600 * np.array([1.5, np.nan, 25, 99])
+    write(CLEAN.assign(stay=seconds), path, variable_format={"stay": spelling})
+    stay = encode(read_table(path), all_rows=True).features[-1]
+    assert stay.kind == "time"
+    assert_array_equal(stay.values, seconds)

@@ -312,3 +312,29 @@ def test_a_header_may_be_a_few_years(saved, years):
 def test_a_first_row_with_a_word_for_its_only_number_is_data(saved):
     rows = "".join(f"n{i},{'MF'[i % 2]},{i}.5\n" for i in range(30))
     assert len(read_table(saved(f"name,sex,lead\nAnn,M,<LOD\n{rows}"))) == 31
+
+
+def test_names_that_are_merged_over_two_rows_are_a_header(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["Sex", "Pressure", None, "Arm", "y"], [None, "high", "low"]]:
+        book.active.append(row)
+    for i in range(12):
+        book.active.append(["fm"[i % 2], 120 + i * i, 70 + i % 5, "ab"[i // 6], "uvw"[i % 3]])
+    for cells in ("A1:A2", "B1:C1", "D1:D2", "E1:E2"):
+        book.active.merge_cells(cells)
+    book.save(tmp_path / "book.xlsx")
+    frame = read_table(tmp_path / "book.xlsx", target="y")
+    assert (list(frame), len(frame)) == (["Sex", "high", "low", "Arm", "y"], 12)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    ["Response,Response\n", 'Do you?,Would you?\n"{""ImportId"":""1""}","{""ImportId"":""2""}"\n'],
+)
+def test_a_survey_tools_further_header_rows_are_no_respondents(saved, rows):
+    frame = read_table(saved("Q1,Q2\n" + rows + "Yes,No\nNo,Yes\n" * 6))
+    assert (list(frame), len(frame)) == (["Q1", "Q2"], 12)
+
+
+def test_a_response_that_recurs_is_data(saved):
+    assert len(read_table(saved("arm,y\n" + "a,Response\nb,Stable\n" * 6))) == 12

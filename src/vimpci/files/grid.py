@@ -53,6 +53,6 @@ class Grid:
     def follows_gap(self, i: int) -> bool:
         return bool(i and self.lines[i] > self.lines[i - 1] + 1)
 
-    def recurs(self, i: int, j: int) -> bool:
-        """Whether cell `j` of row `i` occurs again in its column, as a level would."""
-        return pc.sum(pc.equal(self.columns[j], self.columns[j][i])).as_py() > 1
+    def recurs(self, i: int, j: int, start: int = 0) -> bool:
+        """Whether cell `j` of row `i` occurs again from row `start` on, as a level would."""
+        return pc.sum(pc.equal(self.columns[j][start:], self.columns[j][i])).as_py() > 1

@@ -15,6 +15,7 @@ from vimpci.tables.summaries import TOTAL
 from vimpci.wording import counted, option
 
 _VALUE = re.compile(r"(?i)[-+−($€£<>]{0,2} ?[.,]?\d[-+\d.,:/'\seTZ]*[%€)]?|true|false")
+_SURVEY_TAG = re.compile(r'\{"ImportId".*|(Open-Ended )?Response')
 _NO_WORD = MISSING_WORDS | NO_VALUE_WORDS
 _MAX_MARGIN = 200
 
@@ -65,7 +66,8 @@ class Layout:
         if not is_header and self._counts_up(first) <= self._counts_up(min(first + 1, margin[-1])):
             return Header(None, None, next(filter(self._is_data, margin), first))
 
-        end = next((i for i in margin[first + 1 :] if not self._is_units(i)), len(margin))
+        last = max(filter(self._is_from_survey_tool, margin[first + 1 : first + 3]), default=first)
+        end = next((i for i in margin[last + 1 :] if not self._is_units(i)), len(margin))
         position = max(range(first, end), key=lambda i: self._merit(i, target))
         names, upper = self._names(position), max(position - 1, 0)
         if grid.lengths[upper] == len(names) and grid.n_filled(upper) > 1:  # a header of two rows
@@ -105,10 +107,10 @@ class Layout:
         return sum(cell not in _NO_WORD for cell in cells) - n_values, n_values
 
     def _has_levels(self, i: int, share: float = 0.5) -> bool:
-        """Whether over a `share` of the row's words recur in their columns, as units would not."""
+        """Whether over a `share` of the row's words recur below it, as units would not."""
         words = [j for j, cell in enumerate(self._grid.row(i)) if cell not in _NO_WORD]
         words = ([j for j in words if j not in self._numeric] or words)[:9]
-        return sum(self._grid.recurs(i, j) for j in words) > share * len(words)
+        return sum(self._grid.recurs(i, j, start=i) for j in words) > share * len(words)
 
     def _follows_details(self, i: int) -> bool:
         """Lines such as "Exported,2024-05-01" differ from a narrow table only by a gap below."""
@@ -132,6 +134,11 @@ class Layout:
         """Whether the row holds units, or names."""
         n_words, n_values = self._words_and_values(i)
         return n_words > 4 * n_values and not self._has_levels(i, share=0.3)
+
+    def _is_from_survey_tool(self, i: int) -> bool:
+        """Whether it is the last row of Qualtrics' or SurveyMonkey's header."""
+        tags = [j for j, cell in enumerate(self._grid.row(i)) if _SURVEY_TAG.fullmatch(cell)]
+        return bool(tags) and not (self._grid.recurs(i, tags[0]) or self._words_and_values(i)[1])
 
     def _is_data(self, i: int) -> bool:
         filled = self._is_wide(i) or self._words_and_values(i)[1] or self._has_levels(i)

@@ -48,6 +48,10 @@ def _from_package(raw: bytes, form: str, path: str | os.PathLike) -> tuple[pd.Da
     _, about = read(io.BytesIO(raw), metadataonly=True)
     check_size(about.number_rows or len(raw) // 8 // about.number_columns, about.number_columns)
     frame, about = read(io.BytesIO(raw))
+    clocks = [name for name in frame if pd.api.types.infer_dtype(frame[name]) == "time"]
+    if clocks and form != "Stata":  # as times of day, durations have lost their days
+        seconds, _ = read(io.BytesIO(raw), usecols=clocks, disable_datetime_conversion=True)
+        frame[clocks] = seconds[clocks].apply(pd.to_timedelta, unit="s")
     labels, found, path = about.value_labels, {}, Path(path)
     if form == "SAS":  # which keeps its value labels in a file of their own
         catalogs = (path.expanduser().with_name(f"{n}.sas7bcat") for n in (path.stem, "formats"))

@@ -28,7 +28,7 @@ _RESPELLINGS = {
     r"q([1-4])": lambda quarter: f" {3 * int(quarter[1]) - 2} ",
     r"[-/., 年月]+|(?<=\d{4})m(?=\d)|(?<=\d)(?=[a-z]{3})|(?<=[a-z]{3})(?=\d)": "-",
 }
-_TIME = re.compile(r"(?i)(\d{1,4}(?::[0-5]\d){1,2}(?:\.\d+)?) ?([ap]m)?")
+_TIME = re.compile(r"(?i)(\d{1,6}(?::[0-5]\d){1,2}(?:\.\d+)?) ?([ap]m)?")
 
 
 def seconds_since_1970(dates: Any, layout: str = "mixed") -> np.ndarray:

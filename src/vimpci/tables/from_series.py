@@ -128,8 +128,9 @@ def _typed(cells: pd.Series, rules: Rules, model: Column | None) -> Column:
         return Column(name, "number", cells.to_numpy(float, na_value=np.nan))
     if dtype.kind == "M":
         return Column(name, "date", seconds_since_1970(cells))
-    if dtype.kind == "m":
-        return Column(name, "time", cells.dt.total_seconds().to_numpy(float, na_value=np.nan))
+    if dtype.kind == "m" or content == "timedelta":
+        seconds = (pd.to_timedelta(cells) if content else cells).dt.total_seconds()
+        return Column(name, "time", seconds.to_numpy(float, na_value=np.nan))
     if dtype.kind == "c" or content == "complex":
         raise InputError(f"Complex data not supported: {quoted(name)} holds complex numbers.")
     if content.startswith(("mixed", "unknown")) and cells.map(pd.api.types.is_list_like).any():

@@ -77,8 +77,8 @@ def _with_decimal_mark(column: Column, words: Words, rules: Rules, model: Column
     if not mark and (cell := next((c for c in sample if re.search(r"\d[.,]\d{3}", c)), None)):
         # A point is a decimal point and a table keeps to one mark, unless 1.360 stands beside 956.
         mark = rules.usual_mark or ("." if "." in cell else None)
-        small = all(re.fullmatch(rf"\d\d?[{mark}]\d{{3}}|\d+", cell) for cell in sample)
-        if not mark or (small and words.matching(r"^\d{3}$")):
+        small = all(re.fullmatch(rf"\d{{1,3}}[{mark}]\d{{3}}|\d+", cell) for cell in sample)
+        if not mark or (small and words.matching(r"^\d{2,3}$")):
             text = f"{words.naming([cell])} could have decimals or thousands."
             column = column.asking(text, point, Answer("if with a decimal comma", "decimal", ","))
     decimals = given or model or any(re.search(r"\.0\d|\.\d{3}", c) for c in sample)
@@ -104,7 +104,8 @@ def _numbers(column: Column, words: Words, rules: Rules, model: Column | None) -
     exact = values[(sides == 0) & ~strays]
     few = len(values) <= min(_FEW_LEVELS, words.counts.sum() / 2)
     # "6 months" beside "1 year" are levels, as are a few numbers beside words that are data.
-    mixed = few and strays.any() and (unit or kept[strays].all())
+    amounts = unit and re.search(r"\d", "".join(words.where(strays)))
+    mixed = few and strays.any() and (amounts or kept[strays].all())
     marked = strays.any() and strays & ~np.isnan(parse_numbers([*bare.values()], mark)[0])
     wordy = strays if few or codes else strays & ~marked  # flags, however many, make no levels
     if not model and (not exact.size or mixed or _are_levels(words, wordy)):

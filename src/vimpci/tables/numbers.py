@@ -62,6 +62,7 @@ def parse_numbers(cells: list[str], mark: str) -> tuple[np.ndarray, np.ndarray, 
     sides = np.array([_SIDES.get(sign, bool(plus)) for sign, _, plus in parts], float)
     usual = max(counts := Counter(units[np.abs(values) > 0]), key=counts.__getitem__, default="")
     fits = (units == usual) | ((units == "") & ((values == 0) | (sides != 0)))
+    fits |= (values == 1) & (units != "") & (units + "s" == usual)  # 1 day, 2 days
     strict = [sign in ("<", ">") for sign, _, _ in parts]
     values = np.where(fits, beyond(values, sides * strict), np.nan)
     return values, sides * ~np.isnan(values), str(usual)
