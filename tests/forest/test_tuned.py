@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.ensemble import RandomForestRegressor
 
 from vimpci.dataset import Dataset
-from vimpci.forest.donors import draw_donors
+from vimpci.forest.donors import cyclic_features, draw_donors
 from vimpci.forest.forester import Forester
 from vimpci.forest.importance import importance
 from vimpci.forest.node_size import errors_by_size, with_node_size
@@ -132,3 +132,11 @@ def test_the_shadows_of_a_series_keep_nearly_all_neighbours():
     in_time = places[donors[np.argsort(places)]]
     assert sorted(in_time) == list(range(200))
     assert 2 <= np.sum(np.abs(np.diff(in_time)) != 1) <= 5
+
+
+def test_only_a_feature_of_many_cycles_is_cyclic():
+    rng, time = np.random.default_rng(0), np.arange(240)
+    columns = [time % 12, time % 7 > 4, time, time % 120, rng.normal(size=240), 0 * time]
+    data = Dataset.numeric(np.column_stack(columns), rng.normal(size=240))
+    assert cyclic_features(rank(data)).size == 0  # it is no series
+    assert cyclic_features(rank(replace(data, clusters=time // 10, places=time))).tolist() == [0, 1]

@@ -5,6 +5,28 @@ import numpy as np
 from vimpci.forest.ranks import Ranked
 
 _PIECES_OF_A_SERIES = 4
+_MOSTLY_ONE_WAVE = 0.4  # of the variance; the hour or the month has 0.6 in its slowest wave
+
+
+def cyclic_features(data: Ranked) -> np.ndarray:
+    """The features of a series that mostly follow one wave, of which a piece holds a whole period.
+
+    Such a piece tells the phase wherever it is put, so as a shadow it would predict the target.
+    """
+    shares = np.zeros(data.ranks.shape[1])
+    for j, column in enumerate(data.ranks.T if data.timeline.size else ()):
+        power = np.abs(np.fft.rfft(column[data.timeline] - column.mean())) ** 2
+        near_one_frequency = np.convolve(power[_PIECES_OF_A_SERIES:], np.ones(3))
+        shares[j] = near_one_frequency.max() / (power.sum() or 1)
+    return np.flatnonzero(shares > _MOSTLY_ONE_WAVE)
+
+
+def draw_shadows(data: Ranked, cyclic: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """The ranks in another order of the rows. `cyclic` features get a new phase in each cluster."""
+    shadows = data.ranks.take(draw_donors(data, rng), axis=0)
+    if cyclic.size:
+        shadows[:, cyclic] = data.ranks[np.ix_(_of_clusters(data.units, data.n_units, rng), cyclic)]
+    return shadows
 
 
 def draw_donors(data: Ranked, rng: np.random.Generator) -> np.ndarray:
@@ -31,10 +53,7 @@ def _of_clusters(units: np.ndarray, n_units: int, rng: np.random.Generator) -> n
 
 
 def _of_a_series(timeline: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """A few long pieces, shuffled and some reversed, so shadows drift as slowly as features do.
-
-    A single shift would not do: the hour of the day, shifted, is as good as the hour itself.
-    """
+    """A few long pieces, shuffled and some reversed, so shadows drift as slowly as features do."""
     n_rows, n_pieces = len(timeline), _PIECES_OF_A_SERIES
     cuts = ((np.arange(n_pieces) + rng.random(n_pieces)) * n_rows / n_pieces).astype(np.int64)
     pieces = np.split(np.roll(timeline, -cuts[0]), cuts[1:] - cuts[0])

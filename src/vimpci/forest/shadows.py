@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vimpci.forest.donors import draw_donors
+from vimpci.forest.donors import cyclic_features, draw_shadows
 from vimpci.forest.forester import Forester
 from vimpci.forest.ranks import Ranked
 from vimpci.forest.settings import ForestSettings, Measure
@@ -46,10 +46,10 @@ def with_shadows(
     """Grow the forest of one of `n_sets` sets, as two small forests for each order of the rows."""
     n_orders, n_trees = _layout(forest.n_trees, n_sets)
     forester = _doubled(data, forest, measure)
-    n_groups = forester.scorer.n_groups // 2
+    n_groups, cyclic = forester.scorer.n_groups // 2, cyclic_features(data)
 
     def on_order(order: int) -> tuple[np.ndarray, np.ndarray, float]:
-        shadows = data.ranks.take(draw_donors(data, seed.child(order).rng()), axis=0)
+        shadows = draw_shadows(data, cyclic, seed.child(order).rng())
         both = forester.on(forester.data._replace(ranks=np.hstack([data.ranks, shadows])), n_trees)
         a, b = (both.importance(seed.child(order, twin), workers) for twin in (0, 1))
         squares = (a.squares + b.squares) / 2 - ((a.values + b.values) / 2) ** 2
