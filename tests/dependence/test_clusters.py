@@ -37,6 +37,30 @@ def oversampled_with_few_values(rng):
     return pd.concat([data, data[data["y"]].sample(260, replace=True, random_state=rng)])
 
 
+def growth(rng):
+    data = made_up.panel(rng)
+    return data.assign(y=data["y"] + 2 * (data["year"] - 2000))
+
+
+def pupils(rng):
+    """Twenty schools of ten pupils, each tested twice."""
+    data = made_up.panel(rng, 20, 20).rename(columns={"patient": "school"})
+    pupil = 10 * data["school"] + data.pop("year") % 10
+    return data.assign(pupil_id=pupil, y=data["y"] + rng.normal(size=200)[pupil])
+
+
+def stations(rng):
+    days = pd.date_range("2020", periods=150)
+    series = (made_up.series(rng, 0.9, 150).assign(station=name, day=days) for name in "abc")
+    return pd.concat(series).sort_values(["day", "station"])
+
+
+def hourly(rng):
+    day, hour = np.divmod(np.arange(480), 24)
+    data = made_up.series(rng, 0.9, 480).assign(day=day, hour=hour)
+    return data.assign(x1=data["x1"] + 2 * np.cos(hour / 3.82), y=data["y"] + 3 * (hour % 12 > 8))
+
+
 DEPENDENT = {
     "oversampled": (made_up.oversampled, "repeat the features"),
     "oversampled with few values": (oversampled_with_few_values, "repeat the features"),
@@ -48,6 +72,8 @@ DEPENDENT = {
     "countries": (countries, "same 'country'"),
     "numbered firms": (numbered_firms, "same 'nr_of_plant'"),
     "schools": (schools, "same 'school'"),
+    "pupils in schools": (pupils, "same 'school'"),
+    "stations by date": (stations, "the order of 'day'"),
     "panel without a key": (lambda rng: made_up.panel(rng).drop(columns="patient"), "same 'x1'"),
 }
 
@@ -126,6 +152,9 @@ INDEPENDENT = {
     "few values and a rule": lambda rng: few_values(rng, 0),
     "a feature and its square": with_squares,
     "mostly holes": lambda rng: made_up.with_holes(made_up.linear(rng), 0.7, rng),
+    "stores that have nothing to do with a trend": lambda rng: close_pair(rng).assign(
+        store_id=(store := rng.integers(0, 40, 300)), size=rng.normal(size=40)[store]
+    ),
     "penguins": lambda rng: load_penguins().rename(columns={"body_mass_g": "y"}),
     "iris": lambda rng: load_iris(as_frame=True).frame.rename(columns={"petal width (cm)": "y"}),
 }
@@ -208,10 +237,30 @@ SPARE = [f"spare{number}" for number in range(25)]
 def test_a_key_is_found_wherever_it_stands(hidden, drop, key):
     data = made_up.panel(np.random.default_rng(0))
     found = find_dependence(encode(hidden(data), "y", drop=drop))
-    assert found.key == key
+    assert found.keys == (key,)
     assert_array_equal(pd.factorize(found.clusters)[0], pd.factorize(data["patient"])[0])
 
 
 def test_dates_in_the_index_give_a_series_its_order():
     data = dated(np.random.default_rng(0)).set_index("when").rename_axis(None)
     assert "the order of 'date'" in find_dependence(encode(data, "y")).evidence
+
+
+def test_a_panel_is_found_though_growth_hides_it():
+    assert find_dependence(encode(growth(np.random.default_rng(0)), "y")).keys == ("patient",)
+
+
+def test_the_outer_key_wins_only_if_its_units_are_alike():
+    data = pupils(np.random.default_rng(0))
+    assert find_dependence(encode(data, "y")).keys == ("school", "pupil_id")
+    data["y"] -= data.groupby("school")["y"].transform("mean") * 0.9
+    assert find_dependence(encode(data, "y")).keys == ("pupil_id",)
+
+
+def test_the_hour_is_no_key_and_keeps_its_importance():
+    data = hourly(np.random.default_rng(0))
+    found, naive = (analyze(data, "y", independent=f, random_state=1) for f in (False, True))
+    assert "time series" in found.notes[0]
+    assert "hour" in found.starred
+    ours, theirs = (r.table.set_index("feature")["importance"]["hour"] for r in (found, naive))
+    assert ours > 0.8 * theirs

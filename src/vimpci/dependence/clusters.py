@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from vimpci.dependence.columns import left_out_columns
-from vimpci.dependence.panels import Panel, find_panel, find_unnamed_panel, likeness_within
+from vimpci.dependence.panels import Panel, find_panel, find_unnamed_panel
 from vimpci.dependence.repeats import as_codes, exact_copies, near_copies
 from vimpci.dependence.series import find_series
+from vimpci.dependence.units import likeness_within
 from vimpci.errors import InputError
 from vimpci.tables.column import Column
 from vimpci.tables.table import Table
@@ -26,7 +27,7 @@ class Dependence(NamedTuple):
     clusters: np.ndarray
     evidence: str
     places: np.ndarray | None = None  # each row's place in a series
-    key: Hashable | None = None  # the column that labels the clusters
+    keys: tuple[Hashable, ...] = ()  # the columns that label the clusters, or units within them
 
 
 def with_found_clusters(table: Table) -> Table:
@@ -37,7 +38,7 @@ def with_found_clusters(table: Table) -> Table:
     n_clusters = int(found.clusters.max()) + 1
     if n_clusters < MIN_CLUSTERS:
         advice = ways_out()
-        if found.key is not None:
+        if found.keys:
             advice = f"To ask about these alone, use {option('independent', True)}."
         raise InputError(
             f"{found.evidence} That leaves {n_clusters} independent groups of rows, and "
@@ -45,7 +46,9 @@ def with_found_clusters(table: Table) -> Table:
         )
     data = replace(table.dataset, clusters=found.clusters, places=found.places)
     table = replace(table, dataset=data, dependence=found.evidence)
-    return table.without(found.key, "cluster labels") if found.key in table.names else table
+    for key in found.keys:
+        table = table.without(key, "cluster labels") if key in table.names else table
+    return table
 
 
 def ways_out() -> str:
@@ -61,7 +64,7 @@ def find_dependence(table: Table) -> Dependence | None:
     assert table.target is not None
     left_out = left_out_columns(table)
     if panel := find_panel(table, left_out):
-        return _of_panel(panel)._replace(key=panel.names[0])
+        return _of_panel(panel)._replace(keys=(*panel.names, *panel.inner_keys))
     copies, panel = _copies(table), find_unnamed_panel(table)
     # A panel's rows can pass for near copies, but only some of them are then linked.
     if panel and (copies is None or copies.clusters.max() > _SLACK * panel.units.max()):

@@ -17,6 +17,7 @@ _TIME = re.compile(
     r"\b(date|datetime|timestamp|time|t|year|yr|quarter|month|week|day|period|wave|session"
     r"|a?visit(n|num|no)?|timepoint|occasion|round|trial)\b"
 )
+_CYCLE = re.compile(r"\b(hour|hr|hh|minute|weekday|wday|dow|dayofweek|mnth|season)\b")
 _INDIVIDUAL = re.compile(
     r"(subj|person|individual|child|animal|mouse|rat|pid|id ?code|mrn)( (no|nr|code|name))?"
     r"|(u?subj|subject|pt|pat|patient|participant|person|user|cust|customer|student|resp)id"
@@ -61,6 +62,11 @@ def tells_time(column: Column) -> bool:
         return False
     gaps = np.diff(np.unique(column.observed))
     return gaps.size > 0 and np.mean(np.isclose(gaps, np.median(gaps), rtol=0.05)) > 0.5
+
+
+def names_cycle(column: Column) -> bool:
+    """Whether it is named like the hour, which every date has once, though it labels no unit."""
+    return bool(_CYCLE.search(name_words(column.name))) and not names_individuals(column.name)
 
 
 def names_individuals(name: Hashable) -> bool:

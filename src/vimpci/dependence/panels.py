@@ -10,10 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import fdtrc
 
-from vimpci.dependence.columns import names_groups, names_individuals, tells_time
+from vimpci.dependence.columns import names_cycle, names_groups, names_individuals, tells_time
 from vimpci.dependence.repeats import linked
+from vimpci.dependence.units import (
+    holds_alike_units,
+    holds_labels,
+    likeness_beyond_trend,
+    likeness_within,
+    numbered,
+    once_each,
+)
 from vimpci.tables.column import Column
 from vimpci.tables.table import Table
 
@@ -22,7 +29,6 @@ _FEWEST_REPEATS = 0.1  # of the rows
 _MOST_TIMES, _MOST_MEASUREMENTS, _MOST_FEATURES = 10, 20, 200
 _LARGEST_UNIT = 20  # rows on average, for units without a name
 _SLACK = 1.25  # two units may share a rounded value
-_BY_CHANCE = 1e-3
 _STRONGLY_ALIKE = 0.3  # the intraclass correlation of a feature, where the key is less plain
 
 
@@ -31,10 +37,11 @@ class Panel(NamedTuple):
 
     units: np.ndarray
     names: tuple[Hashable, ...]
+    inner_keys: tuple[Hashable, ...] = ()  # as the pupils' within the schools'
 
 
 def find_panel(table: Table, left_out: Sequence[Column]) -> Panel | None:
-    """The key within which the target is most alike.
+    """The key within which the target is most alike, or the outermost of nested keys.
 
     A key is named like one, or its values occur once at each time. A column that was dropped
     still counts, and one that the user declared to be a feature does not.
@@ -45,25 +52,34 @@ def find_panel(table: Table, left_out: Sequence[Column]) -> Panel | None:
         table.rules.categorical | table.rules.kept_columns,
     )
     times = [column for column in columns if tells_time(column)]
-    moments = [_numbered(time.values) for time in times[:_MOST_TIMES]]
-    others = declared | {time.name for time in times}
+    moments = [numbered(time.values) for time in times[:_MOST_TIMES]]
+    others = declared | {c.name for c in (*times, *filter(names_cycle, columns))}
     found = []
-    for key in (c for c in columns if c.name not in others and _holds_labels(c)):
+    for key in (c for c in columns if c.name not in others and holds_labels(c)):
         is_plain, is_usual = names_individuals(key.name), names_groups(key.name)
         if not (is_plain or is_usual or moments):
             continue
-        units = _numbered(key.values)
+        units = numbered(key.values)
         if not _FEWEST_UNITS <= units.max() + 1 <= (1 - _FEWEST_REPEATS) * len(units):
             continue
         is_key = is_plain or (is_usual and units.max() + 1 >= _FEWEST_UNNAMED_UNITS)
-        if not (is_key or any(_once_each(units, time) for time in moments)):
+        if not (is_key or any(once_each(units, time) for time in moments)):
             continue
-        likeness = likeness_within(units, table.target)
         features = [c for c in table.features if c is not key][:_MOST_FEATURES]
+        likeness = likeness_within(units, table.target) or likeness_beyond_trend(
+            units, table.target, [*times[:_MOST_TIMES], *features]
+        )
         least = 0 if is_plain else _STRONGLY_ALIKE
         if likeness and any(likeness_within(units, column) > least for column in features):
             found.append((likeness, Panel(units, (key.name,))))
-    return max(found, key=lambda pair: pair[0])[1] if found else None
+    if not found:
+        return None
+    panel = max(found, key=lambda pair: pair[0])[1]
+    for _, outer in sorted(found, key=lambda pair: -pair[1].units.max()):
+        is_enough = outer.units.max() + 1 >= _FEWEST_UNNAMED_UNITS
+        if is_enough and holds_alike_units(outer.units, panel.units, table.target):
+            panel = outer._replace(inner_keys=(*panel.names, *panel.inner_keys))
+    return panel
 
 
 def find_unnamed_panel(table: Table) -> Panel | None:
@@ -82,52 +98,8 @@ def find_unnamed_panel(table: Table) -> Panel | None:
         if len(pairs) < len(both) / 1.5 and len(pairs) < _SLACK * pairs.nunique().min():
             ranks = pairs["b"].rank().to_numpy()
             if np.mean(np.diff(ranks) ** 2) > ranks.var() / 2:  # a shuffle gives twice the variance
-                ends = np.array([_numbered(first.values), n_rows + _numbered(second.values)])
-                units = _numbered(linked(ends, 2 * n_rows)[ends[0]])
+                ends = np.array([numbered(first.values), n_rows + numbered(second.values)])
+                units = numbered(linked(ends, 2 * n_rows)[ends[0]])
                 if likeness_within(units, table.target):
                     return Panel(units, (first.name, second.name))
     return None
-
-
-def likeness_within(units: np.ndarray, column: Column) -> float:
-    """The intraclass correlation of the ranks, or of a common level; 0 if it may be chance."""
-    seen = ~np.isnan(column.values)
-    units, values = _numbered(units[seen]), column.values[seen]
-    if not column.n_levels:
-        return _intraclass(units, pd.Series(values).rank().to_numpy())
-    commonest = np.argsort(-np.bincount(values.astype(np.int64)), kind="stable")[:3]
-    return max(_intraclass(units, 1.0 * (values == level)) for level in commonest)
-
-
-def _intraclass(units: np.ndarray, values: np.ndarray) -> float:
-    sizes, values = np.bincount(units), values - values.mean()
-    freedom = len(sizes) - 1, len(values) - len(sizes)
-    if min(freedom) < 1:
-        return 0.0
-    between = np.sum(np.bincount(units, values) ** 2 / sizes)
-    ratio = between / freedom[0] / (max(values @ values - between, 1e-9) / freedom[1])
-    return (
-        float((ratio - 1) / (ratio - 1 + sizes.mean()))
-        if fdtrc(*freedom, ratio) < _BY_CHANCE
-        else 0.0
-    )
-
-
-def _holds_labels(column: Column) -> bool:
-    values = column.observed
-    return column.kind == "category" or (column.kind == "number" and (values % 1 == 0).all())
-
-
-def _numbered(labels: np.ndarray) -> np.ndarray:
-    """Codes from 0. A row without a label is a unit of its own."""
-    codes = pd.factorize(labels)[0]
-    return pd.factorize(np.where(codes < 0, -1 - np.arange(len(codes)), codes))[0]
-
-
-def _once_each(units: np.ndarray, moments: np.ndarray) -> bool:
-    """Whether a unit hardly ever has a time twice, though chance would often give it that."""
-    n_rows = len(units)
-    of_units, of_times = np.bincount(units), np.bincount(moments)
-    by_chance = of_units @ (of_units - 1) * (of_times @ (of_times - 1.0)) / (2 * n_rows**2)
-    n_twice = n_rows - len(pd.unique(units * n_rows + moments))
-    return bool(n_twice + 1 < min(by_chance, n_rows / 2) / 10)

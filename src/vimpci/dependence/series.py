@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from vimpci.dependence.columns import tells_time
+from vimpci.dependence.units import holds_labels, numbered, once_each
 from vimpci.tables.column import Column
 
 _FEWEST_ROWS = 45
@@ -44,7 +45,7 @@ def find_series(
         return None
     times = [column for column in (*features, *left_out) if tells_time(column)]
     others = [column for column in features if not any(column is time for time in times)]
-    for time, order in _orders(times, n_rows):
+    for time, order in _orders(times, [*others, *left_out], n_rows):
         whole = _Neighbours(order, np.zeros(n_rows))
         only_grows = _is_sorted(np.diff(target.values[order]))
         if only_grows and len(pd.unique(target.values)) < n_rows / 2:
@@ -66,12 +67,27 @@ def find_series(
     return None
 
 
-def _orders(times: list[Column], n_rows: int) -> Iterator[tuple[Column | None, np.ndarray]]:
-    """As the table has them, then by each column of many times."""
+def _orders(
+    times: list[Column], others: list[Column], n_rows: int
+) -> Iterator[tuple[Column | None, np.ndarray]]:
+    """As the table has them; by each column of many times; by time within each station."""
     yield None, np.arange(n_rows)
     shuffle = np.random.default_rng(0).permutation(n_rows)  # ties must not keep the table's order
     for time in islice((c for c in times if _is_fine(c, n_rows)), _MOST_TIMES):
         yield time, np.lexsort([shuffle, time.values])
+    for time in (c for c in times[:_MOST_TIMES] if not c.n_levels):
+        if (stations := _stations(numbered(time.values), others)) is not None:
+            yield time, np.lexsort([time.values, stations])
+
+
+def _stations(moments: np.ndarray, columns: list[Column]) -> np.ndarray | None:
+    """The labels of long series that run side by side, if a column has them."""
+    n_rows, n_moments = len(moments), moments.max() + 1
+    if not _FEWEST_MOMENTS <= n_moments <= n_rows / 1.5:
+        return None
+    labels = (numbered(column.values) for column in columns if holds_labels(column))
+    few = (units for units in labels if units.max() < n_rows / _FEWEST_MOMENTS)
+    return next((units for units in few if once_each(units, moments)), None)
 
 
 def _is_fine(time: Column, n_rows: int) -> bool:
