@@ -1,3 +1,4 @@
+import made_up
 import numpy as np
 import pandas as pd
 import pytest
@@ -100,3 +101,9 @@ def test_the_imputer_reads_the_array_that_an_earlier_step_hands_on():
     assert imputer.transform(np.array([[9, None]], object)).tolist() == [[9, "ox"]]
     coded = np.array([[1.0, 1], [9, 9], [9, -999]] * 10)
     assert_array_equal(ForestImputer(na=-999, random_state=1).fit_transform(coded)[2], [9, 9])
+
+
+def test_the_selector_says_that_it_took_a_column_for_a_key(caplog):
+    X = made_up.panel(np.random.default_rng(0))
+    ImportanceSelector(n_trees=20, random_state=1).fit(X, X.pop("y"))
+    assert "same 'patient'" in caplog.text

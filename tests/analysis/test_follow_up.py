@@ -202,6 +202,11 @@ def test_what_nearly_restates_it_is_asked_about(cells):
     assert "leak" in prepared(data, event="died", keep="leak").names
 
 
+def test_gaps_that_do_not_apply_can_still_restate_the_status():
+    data = DATA.assign(cause=CAUSES.where(DIED))
+    assert prepared(data, event="died", absent="cause").left_out["cause"] == "tells the status"
+
+
 def test_another_endpoint_is_asked_about():
     other = made_up.follow_up(np.random.default_rng(1))
     data, names = DATA.assign(pfs_days=other["y"], relapse=other["died"]), ["pfs_days", "relapse"]

@@ -69,3 +69,11 @@ def test_a_column_that_cannot_be_filled_must_be_dropped(holed):
         impute(holed, "outcome")
     (filled,) = impute(holed, "outcome", imputations=1, drop="void")
     assert filled.columns[filled.isna().any()].tolist() == ["void"]
+
+
+@pytest.mark.parametrize(("drawn", "level"), [(-1.5, 1), (0.9, 2), (7, 3)])
+def test_a_draw_between_ordered_levels_gets_the_nearest(drawn, level):
+    data = pd.DataFrame({"q": [np.nan, 1, 2, 3] * 5, "x": np.arange(20) ** 2.0})
+    imputer = SimpleImputer(strategy="constant", fill_value=drawn)
+    [filled] = impute(data, imputer=imputer, imputations=1, ordered={"q": [1, 2, 3]})
+    assert filled["q"][0] == level

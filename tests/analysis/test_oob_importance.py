@@ -82,6 +82,8 @@ def test_a_fitted_classifier_may_have_labels_and_holes(holed, y, options):
         (lambda X, y: (X + 1, y), "rows differ"),
         (lambda X, y: (X.iloc[:, ::-1], y), "columns differ"),
         (lambda X, y: (X.assign(weak="a"), y), "not tables of numbers"),
+        (lambda X, y: (X, np.exp(y)), "cannot have seen"),
+        (lambda X, y: (X, y.to_numpy()[::-1]), "cannot have seen"),
         (lambda X, y: (X, y.mask(y > 5)), "cannot have seen"),
     ],
 )

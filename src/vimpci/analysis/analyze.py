@@ -26,7 +26,6 @@ from vimpci.dependence.clusters import MIN_CLUSTERS
 from vimpci.errors import InputError
 from vimpci.runtime.seeds import RandomState, Seed
 from vimpci.runtime.workers import Progress
-from vimpci.tables.rules import as_list
 from vimpci.tables.table import Table
 from vimpci.wording import option
 
@@ -199,7 +198,8 @@ def analyze(
         drop=drop,
         cluster=cluster,
         na=na,
-        keep=[*as_list(keep), *as_list(absent if absent is not False else None)],
+        keep=keep,
+        absent=absent,
         categorical=categorical,
         ordered=ordered,
         decimal=decimal,

@@ -7,19 +7,15 @@ from vimpci.analysis.absent import with_absent
 from vimpci.analysis.preparation import prepare
 from vimpci.errors import InputError
 from vimpci.questions import ask
-from vimpci.tables.rules import as_list
 from vimpci.tables.table import Table
 
 _UNSET: dict[str, Any] = dict.fromkeys(["event", "horizon", "weights", "task"])
 _UNSET |= {"preset": "default", "independent": False}
 
 
-def described(
-    data: Any, target: Any = None, *, absent: Any = None, keep: Any = None, **options: Any
-) -> tuple[Table, InputError | None]:
+def described(data: Any, target: Any = None, **options: Any) -> tuple[Table, InputError | None]:
     """The prepared table; or a draft of it, and what an analysis would stop at."""
-    keep = [*as_list(keep), *as_list(absent or None)]
-    prepared = partial(prepare, data, target, keep=keep, **_UNSET | options)
+    prepared, absent = partial(prepare, data, target, **_UNSET | options), options.get("absent")
     draft = None if target is not None else prepared(draft=True)
     try:
         ask(draft.questions if draft else ())

@@ -1,5 +1,6 @@
 """`analyze` as a scikit-learn feature selector."""
 
+import logging
 import warnings
 from typing import Any, Self
 
@@ -13,9 +14,11 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from vimpci.analysis.analyze import MIN_ROWS, analyze
 from vimpci.analysis.event import unpacked_target
 from vimpci.analysis.format_1 import SELECTOR_PARAMETERS
-from vimpci.analysis.notes import IntervalWarning
+from vimpci.analysis.notes import IntervalWarning, changes
 from vimpci.analysis.result import Result
 from vimpci.runtime.seeds import RandomState
+
+logger = logging.getLogger("vimpci")
 
 
 class ImportanceSelector(SelectorMixin, BaseEstimator):
@@ -122,6 +125,8 @@ class ImportanceSelector(SelectorMixin, BaseEstimator):
             self.result_ = analyze(
                 X, y, cluster=cluster, event=event, weights=weights, progress=False, **options
             )
+            if self.result_.encoded.dependence:  # a feature may have been taken for a panel's key
+                logger.warning(" ".join(changes(self.result_.encoded)))
         self._read_result()
         return self
 

@@ -32,7 +32,7 @@ def training_data(forest: Any, X: Any, y: Any) -> tuple[list[Hashable], np.ndarr
     if hasattr(forest, "classes_"):
         y = pd.Index(forest.classes_).get_indexer(y)
         y = np.where(y < 0, np.nan, y)
-    if not np.isfinite(y).all():
+    if not (np.isfinite(y).all() and _has_learnt(forest, X, y)):
         raise InputError(f"{_SAME_DATA}, but y has values that it cannot have seen.")
     return names, X, y
 
@@ -83,3 +83,15 @@ def _has_grown_on(forest: Any, X: np.ndarray) -> bool:
     sizes = np.bincount(tree.apply(X[np.unique(bag)]), minlength=tree.node_count)
     leaves = tree.children_left < 0
     return bool((sizes[leaves] >= tree.n_node_samples[leaves]).all())  # a weight of 0 isn't counted
+
+
+def _has_learnt(forest: Any, X: np.ndarray, y: np.ndarray) -> bool:
+    """Whether each leaf of the first tree predicts something within the range of its rows' `y`."""
+    if forest.monotonic_cst is not None:  # its bounds can push a leaf anywhere
+        return True
+    bag, tree = forest.estimators_samples_[0], forest.estimators_[0].tree_
+    ranges = pd.Series(y[bag]).groupby(tree.apply(X[bag])).agg(["min", "max"])
+    values = tree.value[ranges.index, 0]
+    predicted = values.argmax(axis=1) if hasattr(forest, "classes_") else values[:, 0]
+    rounding = 1e-6 * np.abs(y).max()
+    return bool((abs(predicted - predicted.clip(ranges["min"], ranges["max"])) <= rounding).all())

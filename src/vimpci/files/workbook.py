@@ -72,7 +72,7 @@ def _grid(raw: bytes, book: calamine.CalamineWorkbook, name: str) -> Grid:
     return Grid.of(enumerate(rows, start=top + 1))
 
 
-def _merged_in_open_document(raw: bytes, sheet: str) -> Iterator[tuple[tuple[int, int], ...]]:
+def _merged_in_open_document(raw: bytes, sheet: str) -> Iterator[tuple[Any, Any]]:
     """The top and bottom of each cell that spans rows, which calamine gives for Excel alone."""
     content, line, spans = zipfile.ZipFile(io.BytesIO(raw)).read("content.xml"), 0, []
     if b"number-rows-spanned" not in content:  # parsing takes longer than all of calamine

@@ -168,7 +168,7 @@ def draw_imputed_values(result: Outcome, figure: Figure) -> None:
 
 def _draw_levels(ax: Axes, feature: Column, observed: np.ndarray, imputed: np.ndarray) -> None:
     observed, imputed = (
-        np.bincount(codes.astype(np.int64), minlength=len(feature.levels)) / len(codes)
+        np.bincount(feature.nearest_codes(codes), minlength=len(feature.levels)) / len(codes)
         for codes in (observed, imputed)
     )
     commonest = np.sort(np.argsort(-observed - imputed, kind="stable")[:_MAX_BARS])

@@ -55,10 +55,14 @@ class Column:
         values = np.where(codes < 0, np.nan, codes)
         return replace(self, kind="category", values=values, levels=tuple(levels))
 
+    def nearest_codes(self, values: np.ndarray) -> np.ndarray:
+        """An imputer from elsewhere may draw between the ordered levels, or beyond them."""
+        return np.rint(values).clip(0, len(self.levels) - 1).astype(np.int64)
+
     def decoded(self, values: np.ndarray) -> np.ndarray:
         """Complete encoded `values` as people read them: numbers, dates, durations or levels."""
         if self.levels:
-            return np.fromiter(self.levels, object)[values.astype(np.int64)]
+            return np.fromiter(self.levels, object)[self.nearest_codes(values)]
         if self.kind == "number":
             return values
         unit = "datetime64[ms]" if self.kind == "date" else "timedelta64[ms]"

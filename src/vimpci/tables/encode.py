@@ -133,7 +133,7 @@ def reading_notes(table: Table, read: Sequence[Column]) -> tuple[str, ...]:
 
 
 def _reason_to_leave_out(whole: Column, used: Column, rules: Rules) -> str | None:
-    observed, kept = used.observed, whole.name in rules.kept_columns
+    observed, kept = used.observed, whole.name in rules.kept_columns or whole.name in rules.absent
     if not observed.size and kept:
         raise InputError(f"Column {quoted(whole.name)} cannot be kept: it has no values.")
     if not observed.size or (observed.min() == observed.max() and not kept):

@@ -1,6 +1,6 @@
 """What the user declared about a table, and what its columns reveal about each other."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Set
 from functools import cached_property
 from typing import Any
 
@@ -80,6 +80,7 @@ class Rules:
     ordered: Mapping[Hashable, list] = {}
     labels: Mapping[Hashable, list[Label]] = {}
     first_year: int | None = None
+    absent: Set[Hashable] = frozenset()
 
     def __init__(
         self,
@@ -92,6 +93,7 @@ class Rules:
         ordered: Any = None,
         date_order: Any = None,
         first_year: int | None = None,
+        absent: Any = None,
     ) -> None:
         if decimal not in (None, ".", ","):
             raise InputError(f"{option('decimal')} must be '.' or ',', not {quoted(decimal)}.")
@@ -106,6 +108,7 @@ class Rules:
         self.decimal, self.date_order, self.first_year = decimal, date_order, first_year
         self.ordered = {column_named(n, frame, "ordered"): as_list(ordered[n]) for n in ordered}
         self.categorical = {column_named(n, frame, "categorical") for n in as_list(categorical)}
+        self.absent = {column_named(n, frame, "absent") for n in as_list(absent) if n is not False}
         self.na = Declared(na, frame, "na", self.labels)
         self.keep = Declared([*as_list(keep), self.ordered], frame, "keep", self.labels)
         self.kept_columns = {name for name in frame if as_text(name) in self.keep.everywhere}
@@ -114,7 +117,8 @@ class Rules:
 
     def declares(self, name: Hashable) -> bool:
         """Whether the user has said that the column is wanted."""
-        return name in self.kept_columns or name in self.categorical or name in self.ordered
+        lists = self.kept_columns, self.categorical, self.ordered, self.absent
+        return any(name in names for names in lists)
 
     @cached_property
     def usual_mark(self) -> str | None:
