@@ -68,8 +68,9 @@ $ T = max(W, V_0) + D + N / R + C, quad
 An importance behaves like a sum of squares: the larger it is, the more it varies. A low estimate comes with a low
 standard error, and a symmetric interval misses the truth above it. So, like the score interval for a proportion
 @wilson1927, ours holds the values that lie within their own margin of the estimate. At zero, the variance is
-$ T_0 = U + D sqrt(U) / (sqrt(U) + 2 hat(J)_+), quad U = V_0 + N / R + C, $
-and the one-sided test rejects if $J_0 = hat(J) - delta_+$ exceeds $c = t_0 sqrt(T_0)$. Here $t_0$, $t$ and $z$ are the upper $alpha slash 2$ quantiles of $t$ distributions
+$ T_0 = U + D sqrt(U) / (sqrt(U) + 2 hat(J)_+), quad U = V_0 + N / R + C. $
+A feature of which a share $m > 1 slash 2$ is missing has $1.5 (m - 1 slash 2) D$ added to $U$, since each set then draws an
+effect of its own. The one-sided test rejects if $J_0 = hat(J) - delta_+$ exceeds $c = t_0 sqrt(T_0)$. Here $t_0$, $t$ and $z$ are the upper $alpha slash 2$ quantiles of $t$ distributions
 with $min(F, n) - 1$ and $nu$ degrees of freedom, and of the normal one. The lower limit is $J_0 - c$
 if $J_0 <= c$. Otherwise it is the $theta < J_0$ that solves
 $ (J_0 - theta)^2 = c^2 + (t^2 T - c^2)_+ theta slash J_0, $

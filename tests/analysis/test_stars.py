@@ -156,3 +156,15 @@ def test_a_target_too_tiny_to_square_twice_is_refused(complete):
 def test_wrong_options_are_named(complete, options, message):
     with pytest.raises(InputError, match=message):
         analyze(complete, "outcome", **options)
+
+
+@pytest.mark.slow
+def test_nearly_empty_noise_gets_no_star():
+    starred = []
+    for rng in map(np.random.default_rng, range(6)):
+        X = rng.normal(size=(200, 4))
+        y = X[:, 0] + rng.normal(size=200)
+        X[:, 1:][rng.random((200, 3)) < 0.95] = np.nan
+        starred += analyze(made_up.table(X, y), "y", random_state=1).starred
+    assert starred.count("x0") == 6
+    assert len(starred) <= 7

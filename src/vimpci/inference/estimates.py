@@ -76,6 +76,7 @@ class Resampled:
     guessing: float = 0.0  # the error of the best guess that ignores the features
     unseen: float = 0.0
     shifts: np.ndarray | None = None  # (trial, feature): what imputing again did to the importance
+    missing: np.ndarray | float = 0.0  # the share of cells; of a group, in its worst column
 
     def summary(self, differences: Sequence[tuple[int, int]] = ()) -> Estimates:
         """Estimates for each feature or, if pairs (a, b) are given, for each a minus b."""
@@ -138,4 +139,12 @@ def estimate(
         chance=chance,
         guessing=error_of_guessing(first.data, metric),
         unseen=unseen_share(first.data.y, power) if data.task is Task.REGRESSION else 0.0,
+        missing=_missing_shares(data, measure),
     )
+
+
+def _missing_shares(data: Dataset, measure: Measure) -> np.ndarray:
+    groups = measure.groups_for(data.X.shape[1])
+    shares = np.zeros(groups.max() + 1)
+    np.maximum.at(shares, groups, data.missing.mean(axis=0))
+    return shares

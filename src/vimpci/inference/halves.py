@@ -90,6 +90,7 @@ class HalfSamples:
             growth = share(np.ones_like(floor), np.maximum(on_whole, 0) + floor)
             if found.chance:
                 at_zero = found.chance.sampling + found.chance.correction
+                at_zero += _lasting_share(found.missing) * _beyond_noise(importance, noise)
                 null_variance = np.where(is_unused, variance[0], at_zero)
         fields = np.broadcast_arrays(
             importance,
@@ -150,6 +151,14 @@ def _at_zero(
     at_zero = share(np.sqrt(variance), np.sqrt(variance) + 2 * above)
     variance += at_zero * _beyond_noise(estimates.importance, estimates.noise)
     return np.sqrt(variance), estimates.null_freedom[0]
+
+
+def _lasting_share(missing: np.ndarray | float) -> np.ndarray:
+    """The share of the variance between sets that a useless feature would have too.
+
+    If most of it is imputed, each set draws its own effect, and any effect has an importance.
+    """
+    return 1.5 * np.maximum(missing - 0.5, 0)
 
 
 def _lower_end(centre: np.ndarray, threshold: np.ndarray, squared_margin: np.ndarray) -> np.ndarray:
