@@ -57,3 +57,8 @@ def test_a_unit_may_be_singular(data):
 def test_a_duration_may_last_years(data, spelt):
     spans = pd.Series([spelt(timedelta(days=77 * i)) for i in range(40)], dtype=object)
     assert encode(data.assign(x=spans), "y").dataset.X[-1, 0] == 39 * 77 * 86400
+
+
+def test_a_few_codes_with_a_number_in_them_are_levels(data):
+    cells = np.resize(["2WD", "4WD"] * 4 + ["AWD"], 40)
+    assert encode(data.assign(x=cells), "y").features[0].levels == ("2WD", "4WD", "AWD")

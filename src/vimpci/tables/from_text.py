@@ -103,8 +103,8 @@ def _numbers(column: Column, words: Words, rules: Rules, model: Column | None) -
     strays = np.isnan(values)
     exact = values[(sides == 0) & ~strays]
     few = len(values) <= min(_FEW_LEVELS, words.counts.sum() / 2)
-    # "6 months" beside "1 year" are levels, as are a few numbers beside words that are data.
-    amounts = unit and re.search(r"\d", "".join(words.where(strays)))
+    # Levels: "6 months" beside "1 year", 4WD beside AWD, a few numbers beside words that are data.
+    amounts = unit and (exact.size <= 6 or re.search(r"\d", "".join(words.where(strays))))
     mixed = few and strays.any() and (amounts or kept[strays].all())
     marked = strays.any() and strays & ~np.isnan(parse_numbers([*bare.values()], mark)[0])
     wordy = strays if few or codes else strays & ~marked  # flags, however many, make no levels
