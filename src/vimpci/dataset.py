@@ -28,7 +28,7 @@ class Dataset:
     clusters : int64 ndarray of shape (n_rows,), or None
         Codes 0, 1, ... of the groups of rows that depend on each other.
     places : int64 ndarray of shape (n_rows,), or None
-        Each row's place in time, if the rows form a series. Its clusters are then stretches of it.
+        Each row's place in a series, if the rows form one. Its clusters are then stretches of time.
     weights : float64 ndarray of shape (n_rows,), or None
         Sampling weights: positive, and not all equal.
     censored : bool ndarray of shape (n_rows,), or None

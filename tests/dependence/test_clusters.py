@@ -264,3 +264,33 @@ def test_the_hour_is_no_key_and_keeps_its_importance():
     assert "hour" in found.starred
     ours, theirs = (r.table.set_index("feature")["importance"]["hour"] for r in (found, naive))
     assert ours > 0.8 * theirs
+
+
+@pytest.mark.parametrize("slip", [3, np.nan])
+def test_a_pupil_who_moves_leaves_the_schools_nested(slip):
+    data = pupils(np.random.default_rng(0)).astype({"school": float})
+    data.loc[data["school"].idxmax(), "school"] = slip
+    assert find_dependence(encode(data, "y")).clusters.max() + 1 == 20
+
+
+def test_crossed_keys_get_a_stop():
+    rng = np.random.default_rng(0)
+    data = made_up.panel(rng, 20, 20)
+    item = data.pop("year") - 2000
+    effect, trait = rng.normal(size=(2, 20))[:, item]
+    data = data.assign(item_id=item, length=trait, y=data["y"] + effect)
+    with pytest.raises(InputError, match="two crossed keys"):
+        find_dependence(encode(data, "y"))
+    assert find_dependence(encode(data, "y", drop="length")) is not None
+
+
+def test_matched_pairs_stay_together():
+    data = made_up.panel(np.random.default_rng(0), 100, 2).rename(columns={"patient": "pair"})
+    data["y"] = data.pop("year") == 2000
+    assert find_dependence(encode(data, "y")).keys == ("pair",)
+
+
+def test_stations_share_their_stretches_however_the_file_is_sorted():
+    data = stations(np.random.default_rng(0)).sort_values(["station", "day"])
+    stretches = pd.Series(find_dependence(encode(data, "y")).clusters, data["day"])
+    assert stretches.groupby("day").agg(np.ptp).max() <= 1

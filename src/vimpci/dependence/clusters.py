@@ -82,6 +82,13 @@ def find_dependence(table: Table) -> Dependence | None:
 
 def _of_panel(panel: Panel) -> Dependence:
     names = " and ".join(map(quoted, panel.names))
+    if panel.crossed is not None:
+        raise InputError(
+            f"Rows with the same {names} are alike, and so are those with the same "
+            f"{quoted(panel.crossed)}. Intervals can allow for only one of two crossed keys: name "
+            f"it as {option('cluster')}. A star on a trait of the other then holds only for the "
+            "units in this table."
+        )
     return Dependence(panel.units, f"Rows with the same {names} are alike, as in a panel.")
 
 
@@ -113,4 +120,4 @@ def _stretches(
         )
     n_rows = len(series.places)
     n_stretches = int(np.clip(1.5 * np.sqrt(n_rows), MIN_CLUSTERS, _MOST_STRETCHES))
-    return Dependence(series.places * n_stretches // n_rows, evidence, series.places)
+    return Dependence(series.places_in_time * n_stretches // n_rows, evidence, series.places)

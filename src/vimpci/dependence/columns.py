@@ -24,7 +24,7 @@ _INDIVIDUAL = re.compile(
 )
 _GROUP = re.compile(
     r"(school|classroom|hospital|clinic|site|centre|center|firm|company|store|country|village"
-    r"|household|hh ?id|family|litter|cage|batch|plot)( (no|nr|code|name))?"
+    r"|household|hh ?id|family|litter|cage|batch|plot|pair|match)( (no|nr|code|name))?"
 )
 _POSTAL = re.compile(r"\b(zip|zipcode|postal)\b")
 _MOST_LEFT_OUT = 20

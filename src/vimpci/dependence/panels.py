@@ -14,8 +14,10 @@ import pandas as pd
 from vimpci.dependence.columns import names_cycle, names_groups, names_individuals, tells_time
 from vimpci.dependence.repeats import linked
 from vimpci.dependence.units import (
-    holds_alike_units,
+    are_alike_at_home,
+    are_opposed,
     holds_labels,
+    homes_of,
     likeness_beyond_trend,
     likeness_within,
     numbered,
@@ -30,6 +32,7 @@ _MOST_TIMES, _MOST_MEASUREMENTS, _MOST_FEATURES = 10, 20, 200
 _LARGEST_UNIT = 20  # rows on average, for units without a name
 _SLACK = 1.25  # two units may share a rounded value
 _STRONGLY_ALIKE = 0.3  # the intraclass correlation of a feature, where the key is less plain
+_TRAIT = 0.9  # that of a feature which describes the unit itself
 
 
 class Panel(NamedTuple):
@@ -38,6 +41,7 @@ class Panel(NamedTuple):
     units: np.ndarray
     names: tuple[Hashable, ...]
     inner_keys: tuple[Hashable, ...] = ()  # as the pupils' within the schools'
+    crossed: Hashable | None = None  # another key, which cuts across these units
 
 
 def find_panel(table: Table, left_out: Sequence[Column]) -> Panel | None:
@@ -70,16 +74,34 @@ def find_panel(table: Table, left_out: Sequence[Column]) -> Panel | None:
             units, table.target, [*times[:_MOST_TIMES], *features]
         )
         least = 0 if is_plain else _STRONGLY_ALIKE
-        if likeness and any(likeness_within(units, column) > least for column in features):
+        is_dependent = likeness or (is_key and are_opposed(units, table.target))
+        if is_dependent and any(likeness_within(units, column) > least for column in features):
             found.append((likeness, Panel(units, (key.name,))))
     if not found:
         return None
-    panel = max(found, key=lambda pair: pair[0])[1]
-    for _, outer in sorted(found, key=lambda pair: -pair[1].units.max()):
-        is_enough = outer.units.max() + 1 >= _FEWEST_UNNAMED_UNITS
-        if is_enough and holds_alike_units(outer.units, panel.units, table.target):
-            panel = outer._replace(inner_keys=(*panel.names, *panel.inner_keys))
+    panels = sorted((panel for _, panel in found), key=lambda panel: -panel.units.max())
+    panel = _outermost(max(found, key=lambda pair: pair[0])[1], panels, table.target)
+    crossing = (other.names[0] for other in panels if _crosses(other, panel, table))
+    return panel._replace(crossed=next(crossing, None))
+
+
+def _outermost(panel: Panel, others: list[Panel], target: Column) -> Panel:
+    for outer in (other for other in others if other.names != panel.names):
+        homes = homes_of(panel.units, outer.units)
+        if homes is None or homes.max() + 1 < _FEWEST_UNNAMED_UNITS:
+            continue
+        if are_alike_at_home(panel.units, homes, target):
+            panel = Panel(homes[panel.units], outer.names, (*panel.names, *panel.inner_keys))
     return panel
+
+
+def _crosses(other: Panel, panel: Panel, table: Table) -> bool:
+    """Whether a named key is nested with the panel's in neither way, and its units have traits."""
+    [name], a, b = other.names, other.units, panel.units
+    if not (names_individuals(name) or names_groups(name)) or name in panel.inner_keys:
+        return False
+    traits = (likeness_within(a, c) > _TRAIT for c in table.features if c.name != name)
+    return homes_of(a, b) is None and homes_of(b, a) is None and any(traits)
 
 
 def find_unnamed_panel(table: Table) -> Panel | None:

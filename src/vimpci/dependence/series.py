@@ -33,6 +33,7 @@ class Series(NamedTuple):
 
     time: Column | None  # what orders the rows, if not the file
     places: np.ndarray  # each row's place in that order
+    places_in_time: np.ndarray  # these differ if several stations share their days
     wanders: bool  # whether the target and some feature drift as slowly as a random walk
 
 
@@ -45,7 +46,8 @@ def find_series(
         return None
     times = [column for column in (*features, *left_out) if tells_time(column)]
     others = [column for column in features if not any(column is time for time in times)]
-    for time, order in _orders(times, [*others, *left_out], n_rows):
+    side_by_side = _side_by_side(times, [*others, *left_out])
+    for time, order in _orders(times, side_by_side, n_rows):
         whole = _Neighbours(order, np.zeros(n_rows))
         only_grows = _is_sorted(np.diff(target.values[order]))
         if only_grows and len(pd.unique(target.values)) < n_rows / 2:
@@ -63,31 +65,33 @@ def find_series(
         has_clock = time is not None or any(map(tells_time, keys))
         if slow or (has_clock and not only_grows):
             wanders = whole.wander(target) and any(map(whole.wander, slow))
-            return Series(time, np.argsort(order), wanders)
+            by_time = np.argsort(side_by_side[0].values, kind="stable") if side_by_side else order
+            return Series(time, np.argsort(order), np.argsort(by_time), wanders)
     return None
 
 
 def _orders(
-    times: list[Column], others: list[Column], n_rows: int
+    times: list[Column], side_by_side: tuple[Column, np.ndarray] | None, n_rows: int
 ) -> Iterator[tuple[Column | None, np.ndarray]]:
     """As the table has them; by each column of many times; by time within each station."""
     yield None, np.arange(n_rows)
     shuffle = np.random.default_rng(0).permutation(n_rows)  # ties must not keep the table's order
     for time in islice((c for c in times if _is_fine(c, n_rows)), _MOST_TIMES):
         yield time, np.lexsort([shuffle, time.values])
+    if side_by_side:
+        time, stations = side_by_side
+        yield time, np.lexsort([time.values, stations])
+
+
+def _side_by_side(times: list[Column], others: list[Column]) -> tuple[Column, np.ndarray] | None:
+    """A time, and the labels of several long series that run through it."""
     for time in (c for c in times[:_MOST_TIMES] if not c.n_levels):
-        if (stations := _stations(numbered(time.values), others)) is not None:
-            yield time, np.lexsort([time.values, stations])
-
-
-def _stations(moments: np.ndarray, columns: list[Column]) -> np.ndarray | None:
-    """The labels of long series that run side by side, if a column has them."""
-    n_rows, n_moments = len(moments), moments.max() + 1
-    if not _FEWEST_MOMENTS <= n_moments <= n_rows / 1.5:
-        return None
-    labels = (numbered(column.values) for column in columns if holds_labels(column))
-    few = (units for units in labels if units.max() < n_rows / _FEWEST_MOMENTS)
-    return next((units for units in few if once_each(units, moments)), None)
+        moments, n_rows = numbered(time.values), len(time.values)
+        if _FEWEST_MOMENTS <= moments.max() + 1 <= n_rows / 1.5:
+            for units in (numbered(column.values) for column in others if holds_labels(column)):
+                if units.max() < n_rows / _FEWEST_MOMENTS and once_each(units, moments):
+                    return time, units
+    return None
 
 
 def _is_fine(time: Column, n_rows: int) -> bool:

@@ -9,6 +9,7 @@ from scipy.special import fdtrc
 from vimpci.tables.column import Column
 
 _BY_CHANCE = 1e-3
+_NESTED = 0.9  # of the rows
 _STRONG_TREND = 0.3  # of the variance within units
 
 
@@ -41,11 +42,23 @@ def likeness_beyond_trend(units: np.ndarray, target: Column, columns: Sequence[C
     return 0.0 if residuals is None else _intraclass(units, residuals)
 
 
-def holds_alike_units(outer: np.ndarray, inner: np.ndarray, target: Column) -> bool:
-    """Whether each `inner` unit lies in one `outer` unit, whose members are alike in the target."""
-    homes = outer[np.unique(inner, return_index=True)[1]]
-    means = np.bincount(inner, _ranks(target)) / np.bincount(inner)
-    return np.array_equal(homes[inner], outer) and _intraclass(homes, means) > 0
+def are_opposed(units: np.ndarray, target: Column) -> bool:
+    """Whether the target differs more within units than chance would, as in matched pairs."""
+    return _f_test(units, _ranks(target))[1] > 1 - _BY_CHANCE
+
+
+def homes_of(inner: np.ndarray, outer: np.ndarray) -> np.ndarray | None:
+    """The `outer` unit of each `inner` one, if they are nested but for a few moves and slips."""
+    rows = pd.DataFrame({"inner": inner, "outer": outer, "size": np.bincount(outer)[outer]})
+    # In a tie, a label beats a blank, which is a unit of one row.
+    pairs = rows.value_counts().reset_index().sort_values(["inner", "count", "size"])
+    homes = pairs.drop_duplicates("inner", keep="last")["outer"].to_numpy()
+    return numbered(homes) if np.mean(homes[inner] == outer) >= _NESTED else None
+
+
+def are_alike_at_home(inner: np.ndarray, homes: np.ndarray, target: Column) -> bool:
+    """Whether the `inner` units that share a home are alike in their mean target."""
+    return _intraclass(homes, np.bincount(inner, _ranks(target)) / np.bincount(inner)) > 0
 
 
 def _ranks(column: Column) -> np.ndarray:
@@ -54,17 +67,18 @@ def _ranks(column: Column) -> np.ndarray:
 
 
 def _intraclass(units: np.ndarray, values: np.ndarray) -> float:
+    ratio, p_value = _f_test(units, values)
+    return (ratio - 1) / (ratio - 1 + np.bincount(units).mean()) if p_value < _BY_CHANCE else 0.0
+
+
+def _f_test(units: np.ndarray, values: np.ndarray) -> tuple[float, float]:
     sizes, values = np.bincount(units), values - values.mean()
     freedom = len(sizes) - 1, len(values) - len(sizes)
     if min(freedom) < 1:
-        return 0.0
+        return np.nan, np.nan
     between = np.sum(np.bincount(units, values) ** 2 / sizes)
     ratio = between / freedom[0] / (max(values @ values - between, 1e-9) / freedom[1])
-    return (
-        float((ratio - 1) / (ratio - 1 + sizes.mean()))
-        if fdtrc(*freedom, ratio) < _BY_CHANCE
-        else 0.0
-    )
+    return float(ratio), float(fdtrc(*freedom, ratio))
 
 
 def holds_labels(column: Column) -> bool:
