@@ -52,6 +52,14 @@ errors as if they were perfectly correlated.
     features that matter have a coverage below 0.20 at 50% MCAR, both against the original's truth.
   ]
 
+  #let repair = failed("rubin_high_at_30", "mice_rubin_reliable", "rubin_often_nominal")
+  #if repair.len() > 0 and known("rubin_mild_high", "rubin_mild_moderate") [
+    *How far Rubin's rules go.* They repair less here than the original reports (#cited(repair)). At $n >= 250$ and
+    up to 30% missing, they cover the high-importance features at a rate of #of-original(numbers.rubin_mild_high), and the
+    moderate ones at #of-original(numbers.rubin_mild_moderate). They allow for the variance of imputation and
+    not for its bias.
+  ]
+
   #let groups = failed("high_above_moderate", "moderate_hardest")
   #if groups.len() > 0 and known("high_over_moderate") [
     *Which features are hardest* (#cited(groups)). Over the original's imputation methods and all conditions, high-importance

@@ -52,7 +52,7 @@
     and mice with Rubin's rules, their recommendation, at #estimate(theirs)].
   ]
   #if known("default", "mice_rubin", "mixgb_rubin") [
-    In their simulation, whose functions did serve in development, the rates are #estimate(numbers.default) for
+    In their simulation, whose functions did serve in development, and with the response complete, the rates are #estimate(numbers.default) for
     ours, #estimate(numbers.mice_rubin) for mice and #estimate(numbers.mixgb_rubin) for mixgb. Against their
     truth, at which ours does not aim, they are #listed(("default", "mice_rubin", "mixgb_rubin").map(name => (
       fixed(numbers.at(name).original.value, digits: 3)
