@@ -36,5 +36,5 @@ Each row adds to its prediction the residuals of four of the ten rows nearest in
 
 *Censored times and weights.* The response is the time restricted to a horizon @royston2013, by default about the 80% quantile of the observed times. A censored time is a lower
 bound on $y^*$, and is imputed with the missing cells. Sampling weights multiply a row's bootstrap draws and its loss, are the
-chances of lending a value in a shuffle, and their logarithm is one more feature of the imputer, unless the response explains over 20% of what
-the features leave of them.
+chances of lending a value in a shuffle, and their logarithm is one more feature of the imputer, unless the partial $R^2$ of the response for it
+exceeds 0.2. It is then left out for a numeric response, and classes are imputed apart.

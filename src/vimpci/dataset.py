@@ -83,6 +83,11 @@ class Dataset:
             other.X[self.missing], [] if self.censored is None else other.y[self.censored]
         )
 
+    def with_feature(self, column: np.ndarray) -> Dataset:
+        """A copy with one more ordered feature, as the last."""
+        X, n_levels = np.column_stack([self.X, column]), np.append(self.n_levels, 0)
+        return replace(self, X=X, n_levels=n_levels)
+
     def rows(self, index: np.ndarray) -> Dataset:
         """The given rows alone, with their clusters numbered afresh."""
         by_row = {name: getattr(self, name) for name in _BY_ROW}

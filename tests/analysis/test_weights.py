@@ -94,6 +94,18 @@ def test_the_imputer_knows_the_weights_unless_they_are_the_target(rng):
     assert np.array_equal(by_target, draw_sets("bart", data, Seed(1), 2))
 
 
+@pytest.mark.parametrize("imputer", ["bart", "mice"])
+def test_a_sample_stratified_on_class_and_feature_is_imputed_within_its_strata(rng, imputer):
+    y, x = 1.0 * rng.integers(2, size=(2, 400))
+    holes, weights = (
+        rng.random(400) < 0.4,
+        np.array([[30, 4], [1.5, 4]])[y.astype(int), x.astype(int)],
+    )
+    X = np.column_stack([np.where(holes, np.nan, x), rng.normal(size=400)])
+    data = Dataset(X, y, np.zeros(2, int), 2, weights=weights)
+    assert np.mean(draw_sets(imputer, data, Seed(1), 2) == x[holes]) > 0.9
+
+
 def test_weighted_scores_are_those_of_scikit_learn(rng):
     y, chance, weights = rng.integers(2, size=90), rng.integers(1, 9, 90) / 9, rng.random(90)
     data = Dataset(np.zeros((90, 1)), y * 1.0, np.zeros(1, int), 2, weights=weights)
