@@ -183,10 +183,10 @@ scales:
     benchmark:
       datasets:
         boston: {ours: 10}
-        california: {paper: 10, ours: 2}
+        california: {paper: 2, ours: 2}
         concrete: {ours: 10}
         wine: {ours: 10}
-        bike: {paper: 10, ours: 2}
+        bike: {paper: 2, ours: 2}
 
   # Computes nothing: figures and article from the committed tables.
   published:
