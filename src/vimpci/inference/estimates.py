@@ -139,12 +139,12 @@ def estimate(
         chance=chance,
         guessing=error_of_guessing(first.data, metric),
         unseen=unseen_share(first.data.y, power) if data.task is Task.REGRESSION else 0.0,
-        missing=_missing_shares(data, measure),
+        missing=_missing_shares(data, measure.groups_for(first.data.ranks.shape[1])),
     )
 
 
-def _missing_shares(data: Dataset, measure: Measure) -> np.ndarray:
-    groups = measure.groups_for(data.X.shape[1])
+def _missing_shares(data: Dataset, groups: np.ndarray) -> np.ndarray:
     shares = np.zeros(groups.max() + 1)
-    np.maximum.at(shares, groups, data.missing.mean(axis=0))
+    # In the study, an incomplete target may follow the features.
+    np.maximum.at(shares, groups, data.missing[:, : len(groups)].mean(axis=0))
     return shares
