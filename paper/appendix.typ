@@ -1,6 +1,5 @@
 #import "parts.typ": *
 
-#pagebreak(weak: true)
 = Tables and further figures
 
 #show figure.where(kind: table): set block(breakable: true)
@@ -55,7 +54,6 @@
   plot(name, placement: none)
 }
 
-#pagebreak(weak: true)
 #show figure.where(kind: table): set block(breakable: true)
 #let targets = facts.targets
 #figure(
