@@ -12,8 +12,8 @@ gain multiplied by $(1 + 4 lambda slash (l + r)) l r slash (l r + lambda (l + r)
 $hat(J)$ varies normally with variance $N slash R + C$. The forest is regrown until $(3 + sum pi_j^2) slash (3 + sum pi_j (2 - pi_j)) >= 0.8$, or
 until the limits no longer allow three times as many trees. In a long table the first forest is smaller, so that trees × rows × $ceil(p slash 3)$ stays within $6 dot 10^7$,
 with at least 120 trees in all. It is not grown again beyond 32,000 trees, $8000 p slash n$, or a product of $10^9$. A forest on
-a half-sample has 1/125 of all trees, and at least #run.halves.n_trees; beyond $n = 256$ that is scaled by $16 slash sqrt(n)$, down to
-12. The bias $delta$ is measured on a sixth of the rows, but at least 3,000 and at most 8,000.
+a half-sample has 1/125 of all trees, and at least #run.halves.n_trees; beyond $n = 256$ that is scaled by $16 slash sqrt(n)$, down to 12.
+The bias $delta$ is measured on a sixth of the rows, but at least 3,000 and at most 8,000.
 
 *Factors and classes.* A node orders a factor's levels by their mean response, and subtracts the gain that this finds in
 pure noise, $2 slash pi$ of the sum of squares expected between the levels. A factor whose sum of squares is three times that of chance is ordered once for the whole tree. For classes, a
